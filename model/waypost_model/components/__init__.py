@@ -1,0 +1,1 @@
+"""Reusable components: libraries, search, look-alikes, facets and the catalog."""

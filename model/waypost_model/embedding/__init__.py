@@ -1,0 +1,1 @@
+"""Word vectors, line embeddings and the sentence encoder."""

@@ -1,0 +1,1 @@
+"""Replays past bugs and measures the answers."""

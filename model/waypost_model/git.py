@@ -1,0 +1,67 @@
+"""Running git so that a repository can neither start a program nor reach the network."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from waypost_model.errors import WaypostError
+
+# A repository's own configuration could name a program for the first three.
+_OVERRIDES = ("core.fsmonitor=false", "log.showSignature=false", f"core.hooksPath={os.devnull}", "gc.auto=0")
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "none",  # no transport at all, so a partial clone cannot fetch on any git version
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# Git sets these inside its hooks, where they would point us at another repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(WaypostError):
+    """Git is missing, or refused."""
+
+
+def git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
+    """The output of one git command that is fed `lines`."""
+    overrides = [word for override in _OVERRIDES for word in ("-c", override)]
+    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    try:
+        finished = subprocess.run(
+            ["git", "--no-pager", "-C", str(folder), *overrides, *arguments],
+            input="".join(f"{line}\n" for line in lines).encode(),
+            capture_output=True,
+            env=inherited | _ENVIRONMENT,
+            check=False,
+        )
+    except OSError as error:
+        raise GitError("git is not installed") from error
+    if finished.returncode:
+        complaints = finished.stderr.decode(errors="replace").splitlines() or ["git failed"]
+        cause = next((line for line in complaints if line.startswith("fatal: ")), complaints[-1])
+        raise GitError(cause.removeprefix("fatal: "))
+    return finished.stdout
+
+
+def git_lines(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> list[str]:
+    return os.fsdecode(git(folder, *arguments, lines=lines)).splitlines()
+
+
+def read_blobs(folder: Path, names: Iterable[str]) -> list[bytes | None]:
+    """The content of each named object, or None where the clone lacks it."""
+    output = git(folder, "cat-file", "--batch", lines=names)
+    blobs: list[bytes | None] = []
+    position = 0
+    while position < len(output):
+        start = output.index(b"\n", position) + 1
+        size = output[position:start].split()[-1]
+        if size.isdigit():
+            blobs.append(output[start : start + int(size)])
+            position = start + int(size) + 1
+        else:
+            blobs.append(None)
+            position = start
+    return blobs

@@ -1,0 +1,73 @@
+"""The index of commits, brought up to date by commit id: a rebase costs only its new commits."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from waypost_model.arrays import as_array
+from waypost_model.history.log import Commit, read_commits
+from waypost_model.index.scoring import Field
+from waypost_model.index.segment import Row, Segment, identities, identity
+from waypost_model.index.snapshot import Index
+from waypost_model.java.paths import file_stem
+from waypost_model.parallel import chunks, in_workers
+from waypost_model.progress import Progress
+from waypost_model.text import terms as t
+from waypost_model.text.markup import without_links
+
+MESSAGE = Field("message")
+MESSAGE_PAIRS = Field("message pairs")
+COMMITS_PER_JOB = 3000
+
+_ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|(?<=#)\d+\b|(?<![\w.-])\d{3,}\b")
+
+
+def updated_commits(
+    known: Index, root: Path, ids: Sequence[str], past_reports: Mapping[str, str], progress: Progress
+) -> Index:
+    """An index of exactly the commits `ids`, in one segment; `known` itself if nothing changed."""
+    wanted = identities(ids)
+    new = [ids[place] for place in np.flatnonzero(~np.isin(wanted, known.owners))]
+    kept = np.isin(known.owners, wanted)
+    if not new and kept.all():
+        return known
+    segments = []
+    for segment in in_workers(partial(_segment, root, past_reports), chunks(new, COMMITS_PER_JOB)):
+        segments.append(segment)
+        progress("Reading history", sum(map(len, segments)), len(new))
+    added = Index.of(segments)
+    return Index(known.segments + added.segments, np.concatenate([kept, added.live])).compacted()
+
+
+def edition_for(past_reports: Mapping[str, str]) -> str:
+    """Commits are indexed with the reports that they name, so other reports need another cache."""
+    return str(identity(repr(sorted(past_reports.items()))))
+
+
+def issue_ids(message: str) -> list[str]:
+    """What may be a tracker's id in a commit message: `AMQ-7121`, `#12`, `55996`."""
+    return list(dict.fromkeys(_ISSUE_ID.findall(message)))
+
+
+def _segment(root: Path, past_reports: Mapping[str, str], ids: Sequence[str]) -> Segment:
+    return Segment.of([_row(commit, past_reports) for commit in read_commits(root, ids)])
+
+
+def _row(commit: Commit, past_reports: Mapping[str, str]) -> Row:
+    message = without_links(commit.message)
+    reports = [past_reports[id_] for id_ in issue_ids(message) if id_ in past_reports] if past_reports else []
+    text = "\n".join([message, *reports]) if commit.changed else ""
+    terms = t.terms(text)
+    keys = [MESSAGE(terms), MESSAGE(t.compounds(t.words(text))), MESSAGE_PAIRS(t.pairs(terms))]
+    numbers = {"time": commit.time, "is_fix": commit.is_fix or bool(reports), "length": len(terms)}
+    lists = {
+        "parents": identities(commit.parents),
+        "paths": identities(commit.changed),
+        "names": t.keys(map(file_stem, commit.changed)),
+        "renames": identities([path for rename in commit.renames for path in rename]),
+        "subject": as_array(commit.message.partition("\n")[0].encode()),
+    }
+    return Row(commit.id, t.joined(keys), numbers, lists)

@@ -1,0 +1,83 @@
+"""Reading commits from git."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from waypost_model.git import GitError, git, git_lines
+from waypost_model.java.paths import is_java
+
+MOST_COMMITS = 100_000
+"""Older commits say next to nothing about today's bugs; the limit bounds time and memory."""
+LONGEST_MESSAGE = 2000
+
+_FIX = re.compile(
+    r"(?i:\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|bz|defect|regression|crash|npe|resolves?|closes?)\b)"
+    r"|\b[A-Z][A-Z0-9]+-\d{2,}\b|^\W{0,2}\d{4,7}\b"
+)
+_TRAILER = re.compile(r"^(?:[\w-]+-(?:by|id)|cc):.*$", re.IGNORECASE | re.MULTILINE)
+_HEADER = re.compile(rb"([0-9a-f]{40,64}) (-?\d*) ([0-9a-f ]*)\n(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    id: str
+    time: int
+    parents: tuple[str, ...]
+    message: str
+    changed: list[str]
+    """The Java files that it added or changed."""
+    renames: list[tuple[str, str]]
+
+    @property
+    def is_fix(self) -> bool:
+        return bool(_FIX.search(self.message))
+
+
+def ancestry(root: Path, tips: Sequence[str]) -> list[str]:
+    """The newest commits that lead to any of `tips`, oldest first."""
+    return git_lines(root, "rev-list", f"--max-count={MOST_COMMITS}", "--stdin", lines=tips)[::-1]
+
+
+def is_shallow(root: Path) -> bool:
+    return git_lines(root, "rev-parse", "--is-shallow-repository") == ["true"]
+
+
+def read_commits(root: Path, ids: Sequence[str]) -> list[Commit]:
+    """The named commits, with paths relative to `root`."""
+    command = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--raw", "--relative"]
+    command += ["--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "--format=%H %ct %P%n%B"]
+    with suppress(GitError):
+        return list(parse_log(git(root, *command, "-M", "-l30", "--", "*.java", lines=ids)))
+    # Telling an edited file's rename needs its content, which a partial clone lacks; moves do not.
+    return list(parse_log(git(root, *command, "-M100%", "--", "*.java", lines=ids)))
+
+
+def parse_log(output: bytes) -> Iterator[Commit]:
+    """Read `diff-tree -z --raw`: a header, then a status and one or two paths for each file."""
+    fields = iter(output.split(b"\0"))
+    commit = None
+    for field in fields:
+        if commit and field.startswith((b":", b"\n:")):
+            _record_change(commit, field.rpartition(b" ")[2], fields)
+        elif header := _HEADER.fullmatch(field.lstrip(b"\n")):
+            if commit:
+                yield commit
+            message = _TRAILER.sub("", header[4][:LONGEST_MESSAGE].decode(errors="replace")).strip()
+            parents = tuple(header[3].decode().split())
+            time = int(header[2]) if header[2].isdigit() and len(header[2]) < 12 else 0
+            commit = Commit(header[1].decode(), time, parents, message, [], [])
+    if commit:
+        yield commit
+
+
+def _record_change(commit: Commit, status: bytes, fields: Iterator[bytes]) -> None:
+    path = os.fsdecode(next(fields, b""))
+    if status.startswith(b"R"):
+        old_path, path = path, os.fsdecode(next(fields, b""))
+        commit.renames.append((old_path, path))
+    if is_java(path) and status not in (b"D", b"R100"):
+        commit.changed.append(path)

@@ -1,0 +1,1 @@
+"""Immutable snapshots of searchable rows, and their cache on disk."""

@@ -1,0 +1,78 @@
+"""BM25 over the fields of an index."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from waypost_model.arrays import Array, Floats, Keys, sum_by
+from waypost_model.index.snapshot import Hits, Index
+
+SATURATION = 1.2
+LENGTH_BIAS = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A part of a row that is searched by itself. Fields share postings and differ by a salt on the keys."""
+
+    name: str
+
+    def __call__(self, keys: Keys) -> Keys:
+        return keys ^ np.uint32(crc32(self.name.encode()))
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Where some keys occur in one field; looked up once, and scored under any weights."""
+
+    index: Index
+    hits: Hits
+    key_count: int
+    length_column: str | None
+    length_bias: float
+
+    @cached_property
+    def frequencies(self) -> Array:
+        """In how many rows each key occurs."""
+        return np.bincount(self.hits.key, minlength=self.key_count)
+
+    @cached_property
+    def rarity(self) -> Floats:
+        return rarity(self.frequencies, self.index.count)
+
+    def bm25(self, weights: Floats | float = 1.0) -> Floats:
+        return self.total((self.rarity * weights)[self.hits.key] * self._saturated)
+
+    def presence(self, weights: Floats) -> Floats:
+        """For each row, the summed weight of the keys that it holds."""
+        return self.total(weights[self.hits.key])
+
+    def total(self, per_hit: Array) -> Floats:
+        return sum_by(self.hits.row, per_hit, self.index.size)
+
+    @cached_property
+    def _saturated(self) -> Floats:
+        if self.length_column is None or not self.index.count:
+            return saturated(self.hits.times, 1.0)
+        lengths = self.index.column(self.length_column)
+        mean = max(lengths.sum(where=self.index.live) / self.index.count, 1)
+        return saturated(self.hits.times, lengths[self.hits.row] / mean, self.length_bias)
+
+
+def match(
+    index: Index, field: Field, keys: Keys, length_column: str | None = None, length_bias: float = LENGTH_BIAS
+) -> Matches:
+    return Matches(index, index.hits(field(keys)), len(keys), length_column, length_bias)
+
+
+def rarity(frequencies: Array, total: int) -> Floats:
+    result: Floats = np.log1p((total - frequencies + 0.5) / (frequencies + 0.5))
+    return result
+
+
+def saturated(times: Array, relative_length: Array | float, length_bias: float = LENGTH_BIAS) -> Floats:
+    damping = SATURATION * (1 - length_bias + length_bias * relative_length)
+    result: Floats = times * (SATURATION + 1) / (times + damping)
+    return result

@@ -1,0 +1,136 @@
+"""An index at one moment: segments, and which of their rows are still live."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from waypost_model.arrays import Array, Ints, Keys, Mask, bounds_of, ranges
+from waypost_model.index.segment import KEY_SHIFT, MOST_COUNT, OWNER, Segment, identities, identity, rows_of
+
+LARGEST_MERGE = 4_000_000
+"""Postings. Bounds the time and memory of one update, whatever the size of the workspace."""
+
+
+class Hits(NamedTuple):
+    """Where keys occur: which of the keys asked for, in which row, how often."""
+
+    key: Ints
+    row: Ints
+    times: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Rows are numbered across segments, dead ones included. Updates share the segments they keep."""
+
+    segments: tuple[Segment, ...] = ()
+    live: Mask = field(default_factory=lambda: np.zeros(0, bool))
+
+    @staticmethod
+    def of(segments: Sequence[Segment]) -> "Index":
+        return Index(tuple(segments), np.ones(sum(map(len, segments)), bool))
+
+    def updated(self, dropped_owners: Sequence[str], added: Segment | None) -> "Index":
+        live = self.live & ~np.isin(self.owners, identities(dropped_owners))
+        parts = [part for part in self.only(live).parts() if part[1].any()]
+        if added is not None:
+            parts.append((added, np.ones(len(added), bool)))
+        return _assembled(_tidied(parts))
+
+    def only(self, live: Mask) -> "Index":
+        return Index(self.segments, live)
+
+    def compacted(self) -> "Index":
+        """The live rows, in order, as one segment."""
+        parts = [part for part in self.parts() if part[1].any()]
+        if len(parts) == 1 and parts[0][1].all():
+            return _assembled(parts)
+        return Index.of([Segment.merged(parts)] if parts else [])
+
+    def parts(self) -> Iterator[tuple[Segment, Mask]]:
+        for segment, start in zip(self.segments, self._starts, strict=False):
+            yield segment, self.live[start : start + len(segment)]
+
+    @property
+    def size(self) -> int:
+        return len(self.live)
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.live.sum())
+
+    @property
+    def owners(self) -> Ints:
+        return self.column(OWNER)
+
+    def hits(self, keys: Keys) -> Hits:
+        lowest = keys.astype(np.uint64) << KEY_SHIFT
+        highest = lowest | np.uint64(0xFFFFFFFF)
+        found = [(np.empty(0, np.int64),) * 3]
+        for segment, start in zip(self.segments, self._starts, strict=False):
+            starts, ends = segment.postings.searchsorted(lowest), segment.postings.searchsorted(highest)
+            postings = segment.postings[ranges(starts, ends)]
+            which = np.repeat(np.arange(len(keys)), ends - starts)
+            found.append((which, rows_of(postings) + start, postings.view(np.int64) & MOST_COUNT))
+        which, rows, counts = map(np.concatenate, zip(*found, strict=True))
+        if self.count == self.size:
+            return Hits(which, rows, counts)
+        alive = np.flatnonzero(self.live[rows])
+        return Hits(which[alive], rows[alive], counts[alive])
+
+    def column(self, name: str) -> Ints:
+        if name not in self._columns:
+            parts = [segment.numbers[name] for segment in self.segments]
+            self._columns[name] = np.concatenate([np.empty(0, np.int64), *parts])
+        return self._columns[name]
+
+    def values(self, name: str, row: int) -> Array:
+        number = bisect_right(self._starts, row) - 1
+        return self.segments[number].lists[name][row - self._starts[number]]
+
+    def text(self, name: str, row: int) -> str:
+        return self.values(name, row).tobytes().decode(errors="surrogateescape")
+
+    def owner(self, row: int) -> str:
+        return self.text(OWNER, row)
+
+    def rows_owned_by(self, owner: str) -> Ints:
+        return np.flatnonzero((self.owners == identity(owner)) & self.live)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [int(start) for start in bounds_of([len(segment) for segment in self.segments])]
+
+    @cached_property
+    def _columns(self) -> dict[str, Ints]:
+        return {}
+
+
+def _tidied(parts: list[tuple[Segment, Mask]]) -> list[tuple[Segment, Mask]]:
+    """Merge the newest segments while they are alike in size, and rewrite those that are mostly dead.
+
+    As in a binary counter, a row is copied a logarithmic number of times, and few segments remain.
+    """
+    sizes = [len(segment.postings) * live.mean() for segment, live in parts]
+    first = max(len(parts) - 1, 0)
+    while first and sizes[first - 1] <= 2 * sum(sizes[first:]) and sum(sizes[first - 1 :]) < LARGEST_MERGE:
+        first -= 1
+    groups = [[part] for part in parts[:first]] + [parts[first:]]
+    return [
+        group[0] if len(group) == 1 and group[0][1].mean() > 0.5 else _whole(Segment.merged(group))
+        for group in groups
+        if group
+    ]
+
+
+def _whole(segment: Segment) -> tuple[Segment, Mask]:
+    return segment, np.ones(len(segment), bool)
+
+
+def _assembled(parts: list[tuple[Segment, Mask]]) -> Index:
+    live = np.concatenate([np.zeros(0, bool), *(live for _, live in parts)])
+    return Index(tuple(segment for segment, _ in parts), live)

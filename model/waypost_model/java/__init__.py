@@ -1,0 +1,1 @@
+"""Source text to declarations, literals and Javadoc."""

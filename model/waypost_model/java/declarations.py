@@ -1,0 +1,118 @@
+"""The types and members that a Java file declares. Broken code gives what it can."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+import tree_sitter_java
+from tree_sitter import Language, Node, Parser
+
+JAVA = Language(tree_sitter_java.language())
+
+
+class Kind(IntEnum):
+    TYPE = 0
+    METHOD = 1
+    CONSTRUCTOR = 2
+    FIELD = 3
+
+
+_KINDS = {
+    "class_declaration": Kind.TYPE,
+    "interface_declaration": Kind.TYPE,
+    "enum_declaration": Kind.TYPE,
+    "record_declaration": Kind.TYPE,
+    "annotation_type_declaration": Kind.TYPE,
+    "method_declaration": Kind.METHOD,
+    "annotation_type_element_declaration": Kind.METHOD,
+    "constructor_declaration": Kind.CONSTRUCTOR,
+    "compact_constructor_declaration": Kind.CONSTRUCTOR,
+    "field_declaration": Kind.FIELD,
+    "constant_declaration": Kind.FIELD,
+    "enum_constant": Kind.FIELD,
+}
+_TRANSPARENT = frozenset({"ERROR", "enum_body_declarations"})
+_SUPERTYPE_CLAUSES = frozenset({"superclass", "super_interfaces", "extends_interfaces"})
+_DEEPEST_NESTING = 50
+
+
+@dataclass(slots=True)
+class Declaration:
+    """Lines count from 0. Local and anonymous classes belong to the member that holds them."""
+
+    kind: Kind
+    name: str
+    owner: "Declaration | None"
+    node: Node
+    name_node: Node
+    javadoc: Node | None
+
+    @property
+    def symbol(self) -> str:
+        return f"{self.owner.symbol}.{self.name}" if self.owner else self.name
+
+    @property
+    def first_line(self) -> int:
+        return (self.javadoc or self.node).start_point[0]
+
+    @property
+    def name_line(self) -> int:
+        return self.name_node.start_point[0]
+
+    @property
+    def last_line(self) -> int:
+        return self.node.end_point[0]
+
+
+@dataclass(frozen=True, slots=True)
+class JavaFile:
+    package: str
+    root: Node
+    declarations: list[Declaration]
+
+
+def parse_java(text: str) -> JavaFile:
+    root = Parser(JAVA).parse(text.encode(errors="replace")).root_node
+    clause = next((child for child in root.named_children if child.type == "package_declaration"), None)
+    names = [part for part in clause.named_children if "identifier" in part.type] if clause else []
+    return JavaFile(text_of(names[0]) if names else "", root, list(_declared_in(root, None, 0)))
+
+
+def supertypes(declaration: Declaration) -> list[str]:
+    """The simple names of what a type extends and implements."""
+    types = []
+    for clause in declaration.node.named_children:
+        if clause.type in _SUPERTYPE_CLAUSES:
+            for child in clause.named_children:
+                types += child.named_children if child.type == "type_list" else [child]
+    return [text_of(node).partition("<")[0].rpartition(".")[2].strip() for node in types]
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _declared_in(body: Node, owner: Declaration | None, depth: int) -> Iterator[Declaration]:
+    if depth > _DEEPEST_NESTING:
+        return
+    javadoc = None
+    for node in body.named_children:
+        node_type = node.type
+        if node_type == "block_comment":
+            javadoc = node if (node.text or b"").startswith(b"/**") else javadoc
+            continue
+        if node_type == "line_comment":
+            continue
+        if node_type in _TRANSPARENT:
+            yield from _declared_in(node, owner, depth + 1)
+        elif (kind := _KINDS.get(node_type)) is not None and (name := _name_node(node)):
+            declaration = Declaration(kind, text_of(name), owner, node, name, javadoc)
+            yield declaration
+            if kind is Kind.TYPE and (members := node.child_by_field_name("body")):
+                yield from _declared_in(members, declaration, depth + 1)
+        javadoc = None
+
+
+def _name_node(node: Node) -> Node | None:
+    name = (node.child_by_field_name("declarator") or node).child_by_field_name("name")
+    return None if name is None or name.is_missing else name

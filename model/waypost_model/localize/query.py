@@ -1,0 +1,83 @@
+"""A report as weighted terms."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from waypost_model.arrays import Floats, Keys, find
+from waypost_model.text import terms as t
+from waypost_model.text.report import Report
+
+MOST_TERMS = 300
+MOST_PAIRS = 1500
+FRAMES_AS_WORDS = 3
+
+_LEADING_TAGS = re.compile(r"\s*(?:\[[^\]]{1,40}\]\s*)+")
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Distinct keys, sorted, with their weights in the two parts of a report."""
+
+    keys: Keys
+    summary: Floats
+    description: Floats
+
+    @classmethod
+    def of(cls, summary: Keys, description: Keys, most: int) -> Self:
+        """Of a long report, the keys that come first are kept."""
+        keys, first = np.unique(np.concatenate([summary, description]), return_index=True)
+        keys = np.sort(keys[np.argsort(first)[:most]])
+        return cls(keys, _weights(keys, summary), _weights(keys, description))
+
+    @property
+    def whole(self) -> Floats:
+        return 2 * self.summary + self.description
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: Bag
+    pairs: Bag
+    tags: Keys
+    """The terms of `[Component]` labels before the summary."""
+
+    @classmethod
+    def of(cls, report: Report) -> Self:
+        # All frames together would drown the prose; where they stand is a signal of its own.
+        tops = [frame for trace in report.traces for frame in trace.frames[:FRAMES_AS_WORDS]]
+        calls = " ".join(dict.fromkeys(f"{frame.file_stem} {frame.method}" for frame in tops))
+        description = f"{report.description} {calls}"
+        summary_terms, description_terms = t.terms(report.summary), t.terms(description)
+        labels = _LEADING_TAGS.match(report.summary)
+        return cls(
+            Bag.of(
+                t.joined([summary_terms, t.compounds(t.words(report.summary))]),
+                _interleaved_compounds(description, description_terms),
+                MOST_TERMS,
+            ),
+            Bag.of(t.pairs(summary_terms), t.pairs(description_terms), MOST_PAIRS),
+            np.unique(t.terms(labels[0] if labels else "")),
+        )
+
+
+def run_together(text: str) -> Keys:
+    """Each two neighbouring words as one term: "tool bar" may be `Toolbar`."""
+    return t.compounds([b"_".join(pair) for pair in pairwise(t.words(text))])
+
+
+def _interleaved_compounds(text: str, terms: Keys) -> Keys:
+    """Terms and compounds, each about where it stood, so that a cut keeps the start of the text."""
+    compounds = t.compounds(t.words(text))
+    places = np.concatenate([np.linspace(0, 1, len(terms)), np.linspace(0, 1, len(compounds))])
+    return np.concatenate([terms, compounds])[np.argsort(places, kind="stable")]
+
+
+def _weights(keys: Keys, sequence: Keys) -> Floats:
+    places = find(keys, sequence)
+    times = np.bincount(places[places >= 0], minlength=len(keys))
+    weights: Floats = times * 3 / (times + 2)
+    return weights

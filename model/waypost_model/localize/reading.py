@@ -1,0 +1,109 @@
+"""Where the report's terms stand in some files, by line and by method. All files are read in one pass."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, sum_by, tally
+from waypost_model.index.scoring import saturated
+from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
+from waypost_model.java.declarations import Kind
+from waypost_model.localize.inquiry import Inquiry
+
+TYPICAL_METHOD_TERMS = 100
+_SIEVE_SIZE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Lines and methods are numbered through all the files, end to end."""
+
+    inquiry: Inquiry
+    files: list[SourceFile]
+
+    def line_scores(self, weights: Floats) -> Floats:
+        lines, terms = self._line_terms
+        return sum_by(lines, weights[terms], len(self.line_files))
+
+    def heading_scores(self, weights: Floats) -> Floats:
+        """For each method, the score of the line that holds its name."""
+        return self.line_scores(weights)[self.method_spans[:, SPAN_NAME_LINE]]
+
+    def method_scores(self, weights: Floats) -> Floats:
+        """BM25, with each method as a document."""
+        methods, terms, strength = self._method_terms
+        return sum_by(methods, weights[terms] * strength, len(self.method_spans))
+
+    @cached_property
+    def first_lines(self) -> Ints:
+        """Where each file's lines start."""
+        return bounds_of([len(file.lines.bounds) - 1 for file in self.files])
+
+    @cached_property
+    def line_files(self) -> Ints:
+        return np.repeat(np.arange(len(self.files)), np.diff(self.first_lines))
+
+    @cached_property
+    def method_spans(self) -> Ints:
+        """The spans of methods and constructors, in order."""
+        spans = np.concatenate([file.spans for file in self.files]).astype(np.int64)
+        sizes = [len(file.spans) for file in self.files]
+        spans[:, SPAN_FIRST_LINE:] += np.repeat(self.first_lines[:-1], sizes)[:, None]
+        return spans[spans[:, SPAN_KIND] != Kind.TYPE]
+
+    @cached_property
+    def method_files(self) -> Ints:
+        return self.line_files[self.method_spans[:, SPAN_NAME_LINE]]
+
+    @cached_property
+    def method_lengths(self) -> Ints:
+        bounds, spans = self._lines.bounds, self.method_spans
+        return bounds[spans[:, SPAN_LAST_LINE] + 1] - bounds[spans[:, SPAN_FIRST_LINE]]
+
+    @property
+    def hit_places(self) -> Ints:
+        return self._hits[0]
+
+    @property
+    def hit_terms(self) -> Ints:
+        return self._hits[1]
+
+    @cached_property
+    def hit_lines(self) -> Ints:
+        return np.repeat(np.arange(len(self.line_files), dtype=np.int32), self._lines.sizes)[self.hit_places]
+
+    @cached_property
+    def _lines(self) -> Ragged:
+        return Ragged.joined([file.lines for file in self.files])
+
+    @cached_property
+    def _hits(self) -> tuple[Ints, Ints]:
+        """Sieving by a key's low bits is several times faster than bisecting for every term of every file."""
+        keys, terms = self.inquiry.query.terms.keys, self._lines.values
+        sieve = np.zeros(_SIEVE_SIZE, bool)
+        sieve[keys.astype(np.uint16)] = True
+        places = np.flatnonzero(sieve.take(terms.astype(np.uint16)))
+        found = terms[places]
+        slots = np.zeros(_SIEVE_SIZE, np.int64)
+        slots[keys.astype(np.uint16)] = np.arange(len(keys))
+        which = slots[found.astype(np.uint16)]
+        unsure = np.flatnonzero(keys[which] != found)
+        which[unsure] = np.minimum(keys.searchsorted(found[unsure]), len(keys) - 1)
+        real = keys[which] == found
+        return places[real], which[real]
+
+    @cached_property
+    def _line_terms(self) -> tuple[Ints, Ints]:
+        cells, _ = tally(self.hit_lines.astype(np.int64) << 16 | self.hit_terms)
+        return cells >> 16, cells & 0xFFFF
+
+    @cached_property
+    def _method_terms(self) -> tuple[Ints, Ints, Floats]:
+        spans = self.method_spans
+        method_of_line = np.cumsum(np.bincount(spans[:, SPAN_FIRST_LINE], minlength=len(self.line_files))) - 1
+        methods = method_of_line[self.hit_lines]
+        inside = self.hit_lines <= np.append(spans[:, SPAN_LAST_LINE], -1)[methods]
+        cells, times = tally(methods[inside] << 16 | self.hit_terms[inside])
+        relative_length = self.method_lengths[cells >> 16] / TYPICAL_METHOD_TERMS
+        return cells >> 16, cells & 0xFFFF, saturated(times, relative_length, 0.4)

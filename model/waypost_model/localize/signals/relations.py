@@ -1,0 +1,66 @@
+"""A file's ties to the leading suspects: the named class is often only the public face of the fault."""
+
+import numpy as np
+
+from waypost_model.arrays import Floats, Ints, Ragged, best, relative, sum_by
+from waypost_model.index import sources
+from waypost_model.index.scoring import Field, match
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.signals import Signals
+
+LEADS = 8
+
+
+def signals(inquiry: Inquiry, suspicion: Floats, named: Floats) -> Signals:
+    """`suspicion` is the evidence so far; `named` is that part of it which spells out a class."""
+    corpus, suspicion = inquiry.corpus, relative(suspicion)
+    leads, named_leads = (best(scores, LEADS, corpus.files.owners) for scores in (suspicion, named))
+    weights, named_weights = suspicion[leads] ** 3, named[named_leads]
+    return {
+        "used_by_lead": _referred_to(inquiry, "mentions", leads, weights),
+        "used_by_named": _referred_to(inquiry, "mentions", named_leads, named_weights),
+        "uses_lead": _referring(inquiry, sources.EXACT, leads, weights),
+        "extends_lead": _referring(inquiry, sources.SUPERTYPE, leads, weights),
+        "extends_named": _referring(inquiry, sources.SUPERTYPE, named_leads, named_weights),
+        "extended_by_lead": _referred_to(inquiry, "supertypes", leads, weights),
+        "changed_with_lead": _changed_with(inquiry, leads, weights),
+        "best_of_subject": corpus.by("subject").spread_best(suspicion),
+        "best_of_folder": corpus.by("folder").spread_best(suspicion),
+        "leads_in_package": _leads_in_package(inquiry, suspicion),
+    }
+
+
+def _referred_to(inquiry: Inquiry, list_name: str, leads: Ints, weights: Floats) -> Floats:
+    files = inquiry.corpus.files
+    if not len(leads):
+        return inquiry.blank()
+    names = Ragged.of([files.values(list_name, lead) for lead in leads.tolist()])
+    which, rows = inquiry.corpus.by("name").members(names.values)
+    lead = names.owners[which]
+    others = files.column("name")[rows] != files.column("name")[leads][lead]
+    return sum_by(rows, others * weights[lead] / (5 + np.bincount(lead)[lead]) ** 0.3, files.size)
+
+
+def _referring(inquiry: Inquiry, field: Field, leads: Ints, weights: Floats) -> Floats:
+    names = inquiry.corpus.files.column("name")
+    found = match(inquiry.corpus.files, field, names[leads].astype(np.uint32))
+    others = names[found.hits.row] != names[leads][found.hits.key]
+    return found.total(others * (weights / np.maximum(found.frequencies, 1) ** 0.5)[found.hits.key])
+
+
+def _changed_with(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
+    past, together = inquiry.corpus.past, inquiry.blank()
+    for lead, weight in zip(leads.tolist(), weights, strict=True):
+        commits = past.commits_of(lead)
+        commits = commits[past.lineage.sizes[commits] <= 30]
+        strength = past.focus[commits] / (1 + past.age[commits] / 365)
+        which, files = past.files_of(commits)
+        together += sum_by(files, strength[which] * (files != lead), len(together)) * weight / (1 + strength.sum())
+    return together
+
+
+def _leads_in_package(inquiry: Inquiry, suspicion: Floats) -> Floats:
+    files = inquiry.corpus.files
+    leads = best(suspicion, 4 * LEADS, files.owners)
+    which, rows = inquiry.corpus.by("folder").members(files.column("folder")[leads])
+    return sum_by(rows, suspicion[leads][which] ** 2 * (rows != leads[which]), files.size)

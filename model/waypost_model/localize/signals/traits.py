@@ -1,0 +1,29 @@
+"""What a file is, whatever the report; and what a report is, whatever the file."""
+
+import re
+
+import numpy as np
+
+from waypost_model.arrays import Ints
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.signals import Signals
+
+_FILE_TRAITS = ("length", "methods", "name_length", "is_test", "is_interface", "is_generated", "is_misplaced")
+_ABOUT_TESTS = re.compile(r"\b[Tt]ests?\b|[a-z]Test|\b[Tt]est[A-Z_]")
+_ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|deprecate)")
+
+
+def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
+    files, report = inquiry.corpus.files, inquiry.report
+    of_report = {
+        "summary_terms": np.count_nonzero(inquiry.query.terms.summary),
+        "description_terms": np.count_nonzero(inquiry.query.terms.description),
+        "has_trace": bool(inquiry.calls),
+        "about_tests": bool(_ABOUT_TESTS.search(report.summary)),
+        "about_docs": bool(_ABOUT_DOCS.search(report.summary)),
+    }
+    return {
+        **{trait: files.column(trait)[candidates] for trait in _FILE_TRAITS},
+        "namesakes": inquiry.corpus.by("name").sizes(files.column("name")[candidates]) - 1,
+        **{name: np.full(len(candidates), float(value)) for name, value in of_report.items()},
+    }

@@ -1,0 +1,71 @@
+"""Spreading work over the cores."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_WORKERS = 8
+IDLE_SECONDS = 10
+
+
+def chunks(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def in_workers(work: Callable[[Item], Result], jobs: Sequence[Item]) -> Iterator[Result]:
+    """Yield `work(job)` in order. A single job is not worth the start of a process."""
+    if len(jobs) < 2:
+        yield from map(work, jobs)
+        return
+    import joblib
+
+    done = 0
+    try:
+        for result in _run(work, jobs):
+            yield result
+            done += 1
+    except joblib.externals.loky.BrokenProcessPool:
+        yield from map(work, jobs[done:])  # a worker was killed, most often for its memory
+
+
+def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Result]:
+    import joblib
+
+    pool = joblib.Parallel(
+        n_jobs=min(joblib.cpu_count(), MOST_WORKERS),
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,
+        idle_worker_timeout=IDLE_SECONDS,
+        initializer=_enlist,
+        initargs=(os.getpid(),),
+    )
+    yield from pool(joblib.delayed(work)(job) for job in jobs)
+
+
+def _enlist(parent: int) -> None:
+    import psutil
+
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    exit_with(parent)
+
+
+def exit_with(process_id: int) -> None:
+    """End this process once another has ended, however that one went."""
+    import psutil
+
+    def watch() -> None:
+        try:
+            process = psutil.Process(process_id)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        except psutil.NoSuchProcess:
+            pass
+        os._exit(1)
+
+    threading.Thread(target=watch, name="exit-with", daemon=True).start()

@@ -1,0 +1,1 @@
+"""Which files count, how they are watched, and the one writer of snapshots."""
