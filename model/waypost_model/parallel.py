@@ -3,14 +3,17 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-IDLE_SECONDS = 10
+IDLE_SECONDS = 5
+LOW_PRIORITY = 10
 
 
 def chunks(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
@@ -22,20 +25,23 @@ def in_workers(work: Callable[[Item], Result], jobs: Sequence[Item]) -> Iterator
     if len(jobs) < 2:
         yield from map(work, jobs)
         return
-    import joblib
+    from joblib.externals.loky import BrokenProcessPool
 
     done = 0
     try:
         for result in _run(work, jobs):
             yield result
             done += 1
-    except joblib.externals.loky.BrokenProcessPool:
+    except BrokenProcessPool:
         yield from map(work, jobs[done:])  # a worker was killed, most often for its memory
 
 
 def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Result]:
     import joblib
 
+    # A worker starts as `python -m`, which would otherwise import from the current folder: a repository.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    warnings.filterwarnings("ignore", module="joblib")  # it warns when it replaces an idle worker
     pool = joblib.Parallel(
         n_jobs=min(joblib.cpu_count(), MOST_WORKERS),
         return_as="generator",
@@ -51,7 +57,8 @@ def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Resul
 def _enlist(parent: int) -> None:
     import psutil
 
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    with suppress(psutil.AccessDenied):  # already lower
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", LOW_PRIORITY))
     exit_with(parent)
 
 

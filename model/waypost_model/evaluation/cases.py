@@ -8,6 +8,7 @@ import msgspec
 
 from waypost_model.errors import InputError
 from waypost_model.text.decoding import decode
+from waypost_model.text.report import Report, parse_report
 
 CommitId = Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{7,64}$")]
 
@@ -28,6 +29,10 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
         return f"{self.summary}\n{self.description or ''}"
 
     @property
+    def report(self) -> Report:
+        return parse_report(self.text)
+
+    @property
     def time(self) -> float:
         return self.reported.replace(tzinfo=self.reported.tzinfo or UTC).timestamp()
 
@@ -36,10 +41,14 @@ def read_cases(path: Path) -> list[Case]:
     """The cases of a file, oldest first."""
     cases = []
     for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1):
+        if not line.strip():
+            continue
         try:
-            cases += [msgspec.json.decode(line, type=Case)] if line.strip() else []
+            cases.append(msgspec.json.decode(line, type=Case))
         except msgspec.DecodeError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
+        if not any(map(str.isalnum, cases[-1].text)):
+            raise InputError(f"{path}, line {number}: the report is empty")
     if not cases:
         raise InputError(f"{path} holds no cases")
     return sorted(cases, key=lambda case: case.time)

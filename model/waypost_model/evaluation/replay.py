@@ -69,8 +69,8 @@ class Replay:
     def _store_history(self, tips: list[str]) -> Store:
         store = Store(self.cache / "commits", edition_for(self.past_reports))
         known = store.load().index
-        commits = updated_commits(known, self.root, ancestry(self.root, tips), self.past_reports, self.progress)
-        store.save(Stored(commits))
+        ids = {"": ancestry(self.root, tips)}
+        store.save(Stored(updated_commits(known, self.root, ids, self.past_reports, self.progress)))
         return store
 
     def _commit_times(self, commits: list[str]) -> dict[str, int]:
@@ -78,9 +78,7 @@ class Replay:
         return {commit: int(time) for time, commit in map(str.split, lines)}
 
 
-def _examine_all(
-    cache: Path, history: Store, examine: Callable[[Case, Corpus], Result], job: _Job
-) -> list[Result]:
+def _examine_all(cache: Path, history: Store, examine: Callable[[Case, Corpus], Result], job: _Job) -> list[Result]:
     commits = history.load().index
     lineage = Lineage(commits)
     files, messages = (

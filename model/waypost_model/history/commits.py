@@ -26,18 +26,28 @@ _ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|(?<=#)\d+\b|(?<![\w.-])\d{3,}\b"
 
 
 def updated_commits(
-    known: Index, root: Path, ids: Sequence[str], past_reports: Mapping[str, str], progress: Progress
+    known: Index,
+    root: Path,
+    ids: Mapping[str, Sequence[str]],
+    past_reports: Mapping[str, str],
+    progress: Progress,
 ) -> Index:
-    """An index of exactly the commits `ids`, in one segment; `known` itself if nothing changed."""
-    wanted = identities(ids)
-    new = [ids[place] for place in np.flatnonzero(~np.isin(wanted, known.owners))]
-    kept = np.isin(known.owners, wanted)
-    if not new and kept.all():
+    """An index of exactly these commits, in one segment; `known` itself if nothing changed.
+
+    `ids` are listed by repository: "" for the root's own, and a path prefix for each one inside it.
+    """
+    kept, jobs = np.zeros(known.size, bool), []
+    for prefix, commits in ids.items():
+        wanted = identities(commits)
+        new = [commits[place] for place in np.flatnonzero(~np.isin(wanted, known.owners)).tolist()]
+        kept |= np.isin(known.owners, wanted)
+        jobs += [(prefix, batch) for batch in chunks(new, COMMITS_PER_JOB)]
+    if not jobs and kept.all():
         return known
-    segments = []
-    for segment in in_workers(partial(_segment, root, past_reports), chunks(new, COMMITS_PER_JOB)):
+    segments, total = [], sum(len(batch) for _, batch in jobs)
+    for segment in in_workers(partial(_segment, root, past_reports), jobs):
         segments.append(segment)
-        progress("Reading history", sum(map(len, segments)), len(new))
+        progress("Reading history", sum(map(len, segments)), total)
     added = Index.of(segments)
     return Index(known.segments + added.segments, np.concatenate([kept, added.live])).compacted()
 
@@ -52,11 +62,12 @@ def issue_ids(message: str) -> list[str]:
     return list(dict.fromkeys(_ISSUE_ID.findall(message)))
 
 
-def _segment(root: Path, past_reports: Mapping[str, str], ids: Sequence[str]) -> Segment:
-    return Segment.of([_row(commit, past_reports) for commit in read_commits(root, ids)])
+def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequence[str]]) -> Segment:
+    prefix, ids = job
+    return Segment.of([_row(commit, prefix, past_reports) for commit in read_commits(root / prefix, ids)])
 
 
-def _row(commit: Commit, past_reports: Mapping[str, str]) -> Row:
+def _row(commit: Commit, prefix: str, past_reports: Mapping[str, str]) -> Row:
     message = without_links(commit.message)
     reports = [past_reports[id_] for id_ in issue_ids(message) if id_ in past_reports] if past_reports else []
     text = "\n".join([message, *reports]) if commit.changed else ""
@@ -65,9 +76,9 @@ def _row(commit: Commit, past_reports: Mapping[str, str]) -> Row:
     numbers = {"time": commit.time, "is_fix": commit.is_fix or bool(reports), "length": len(terms)}
     lists = {
         "parents": identities(commit.parents),
-        "paths": identities(commit.changed),
+        "paths": identities([prefix + path for path in commit.changed]),
         "names": t.keys(map(file_stem, commit.changed)),
-        "renames": identities([path for rename in commit.renames for path in rename]),
+        "renames": identities([prefix + path for rename in commit.renames for path in rename]),
         "subject": as_array(commit.message.partition("\n")[0].encode()),
     }
     return Row(commit.id, t.joined(keys), numbers, lists)

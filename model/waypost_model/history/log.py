@@ -30,6 +30,8 @@ class Commit:
     message: str
     changed: list[str]
     """The Java files that it added or changed."""
+    modified: list[str]
+    """Those of them that it changed in place."""
     renames: list[tuple[str, str]]
 
     @property
@@ -37,13 +39,13 @@ class Commit:
         return bool(_FIX.search(self.message))
 
 
-def ancestry(root: Path, tips: Sequence[str]) -> list[str]:
-    """The newest commits that lead to any of `tips`, oldest first."""
-    return git_lines(root, "rev-list", f"--max-count={MOST_COMMITS}", "--stdin", lines=tips)[::-1]
+def ancestry(root: Path, tips: Sequence[str], without_roots: bool = False) -> list[str]:
+    """The newest commits that lead to any of `tips`, oldest first.
 
-
-def is_shallow(root: Path) -> bool:
-    return git_lines(root, "rev-parse", "--is-shallow-repository") == ["true"]
+    The roots of a shallow clone seem to add every file, so they are better left out.
+    """
+    limits = [f"--max-count={MOST_COMMITS}", f"--min-parents={int(without_roots)}"]
+    return git_lines(root, "rev-list", *limits, "--stdin", lines=tips)[::-1]
 
 
 def read_commits(root: Path, ids: Sequence[str]) -> list[Commit]:
@@ -69,7 +71,7 @@ def parse_log(output: bytes) -> Iterator[Commit]:
             message = _TRAILER.sub("", header[4][:LONGEST_MESSAGE].decode(errors="replace")).strip()
             parents = tuple(header[3].decode().split())
             time = int(header[2]) if header[2].isdigit() and len(header[2]) < 12 else 0
-            commit = Commit(header[1].decode(), time, parents, message, [], [])
+            commit = Commit(header[1].decode(), time, parents, message, [], [], [])
     if commit:
         yield commit
 
@@ -81,3 +83,5 @@ def _record_change(commit: Commit, status: bytes, fields: Iterator[bytes]) -> No
         commit.renames.append((old_path, path))
     if is_java(path) and status not in (b"D", b"R100"):
         commit.changed.append(path)
+        if status == b"M":
+            commit.modified.append(path)

@@ -45,7 +45,7 @@ class Matches:
     def bm25(self, weights: Floats | float = 1.0) -> Floats:
         return self.total((self.rarity * weights)[self.hits.key] * self._saturated)
 
-    def presence(self, weights: Floats) -> Floats:
+    def presence(self, weights: Array) -> Floats:
         """For each row, the summed weight of the keys that it holds."""
         return self.total(weights[self.hits.key])
 

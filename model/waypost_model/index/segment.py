@@ -36,6 +36,7 @@ class Segment:
     numbers: Mapping[str, Ints]
     lists: Mapping[str, Ragged]
     stored_as: str | None = None
+    _last_dead: list[tuple[Mask, Array]] = field(default_factory=list, repr=False)
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> Self:
@@ -43,7 +44,9 @@ class Segment:
         keys = Ragged.of([row.keys for row in rows])
         occurrences = keys.values.astype(np.uint64) << KEY_SHIFT | keys.owners.astype(np.uint64) << ROW_SHIFT
         postings, counts = tally(occurrences)
-        numbers = {name: np.array([row.numbers[name] for row in rows], np.int64) for name in rows[0].numbers}
+        numbers: dict[str, Ints] = {
+            name: np.array([row.numbers[name] for row in rows], np.int64) for name in rows[0].numbers
+        }
         lists = {name: Ragged.of([row.lists[name] for row in rows]) for name in rows[0].lists}
         numbers[OWNER] = identities([row.owner for row in rows])
         lists[OWNER] = Ragged.of([as_array(row.owner.encode(errors="surrogateescape")) for row in rows])
@@ -68,6 +71,17 @@ class Segment:
     def __len__(self) -> int:
         return len(self.numbers[OWNER])
 
+    def dead_postings(self, live: Mask) -> Array:
+        """Remembered for the last mask, since an edit leaves all but one segment as they were."""
+        if live.all():
+            return self.postings[:0]
+        for known_live, postings in self._last_dead:
+            if np.array_equal(known_live, live):
+                return postings
+        postings = self.postings[(~live)[rows_of(self.postings)]]
+        self._last_dead[:] = [(live, postings)]
+        return postings
+
     def _renumbered(self, live: Mask, first_row: int) -> Array:
         if live.all():
             return self.postings + (np.uint64(first_row) << ROW_SHIFT)
@@ -75,6 +89,12 @@ class Segment:
         new_rows = (np.cumsum(live) - 1 + first_row).astype(np.uint64) << ROW_SHIFT
         renumbered: Array = postings & ~ROW_BITS | new_rows[rows_of(postings)]
         return renumbered
+
+
+def runs_of(postings: Array, keys: Keys) -> tuple[Ints, Ints]:
+    """Where the postings of each key start and end."""
+    lowest = keys.astype(np.uint64) << KEY_SHIFT
+    return postings.searchsorted(lowest), postings.searchsorted(lowest | np.uint64(0xFFFFFFFF))
 
 
 def rows_of(postings: Array) -> Ints:

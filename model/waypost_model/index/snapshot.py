@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from waypost_model.arrays import Array, Ints, Keys, Mask, bounds_of, ranges
-from waypost_model.index.segment import KEY_SHIFT, MOST_COUNT, OWNER, Segment, identities, identity, rows_of
+from waypost_model.index.segment import MOST_COUNT, OWNER, Segment, identities, identity, rows_of, runs_of
 
 LARGEST_MERGE = 4_000_000
 """Postings. Bounds the time and memory of one update, whatever the size of the workspace."""
@@ -68,11 +68,9 @@ class Index:
         return self.column(OWNER)
 
     def hits(self, keys: Keys) -> Hits:
-        lowest = keys.astype(np.uint64) << KEY_SHIFT
-        highest = lowest | np.uint64(0xFFFFFFFF)
-        found = [(np.empty(0, np.int64),) * 3]
+        found: list[tuple[Ints, Ints, Ints]] = [(np.empty(0, np.int64),) * 3]
         for segment, start in zip(self.segments, self._starts, strict=False):
-            starts, ends = segment.postings.searchsorted(lowest), segment.postings.searchsorted(highest)
+            starts, ends = runs_of(segment.postings, keys)
             postings = segment.postings[ranges(starts, ends)]
             which = np.repeat(np.arange(len(keys)), ends - starts)
             found.append((which, rows_of(postings) + start, postings.view(np.int64) & MOST_COUNT))
@@ -81,6 +79,15 @@ class Index:
             return Hits(which, rows, counts)
         alive = np.flatnonzero(self.live[rows])
         return Hits(which[alive], rows[alive], counts[alive])
+
+    def frequencies(self, keys: Keys) -> Ints:
+        """In how many live rows each key occurs; unlike `hits`, this is as quick for a common key as a rare."""
+        total = np.zeros(len(keys), np.int64)
+        for segment, live in self.parts():
+            starts, ends = runs_of(segment.postings, keys)
+            dead_starts, dead_ends = runs_of(segment.dead_postings(live), keys)
+            total += (ends - starts) - (dead_ends - dead_starts)
+        return total
 
     def column(self, name: str) -> Ints:
         if name not in self._columns:

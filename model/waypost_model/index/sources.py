@@ -123,7 +123,7 @@ class SourceFile:
         """For each type, method and constructor: the columns named below."""
         return self.index.values("spans", self.row).reshape(-1, 5)
 
-    @property
+    @cached_property
     def symbols(self) -> list[str]:
         return self.index.text("symbols", self.row).splitlines()
 
@@ -142,4 +142,4 @@ def _lines_between(lines: Ragged, first: int, end: int) -> Keys:
 def _pairs_within(phrases: list[str]) -> Keys:
     lines = t.terms_by_line(t.words_with_line_breaks("\n".join(phrases)))
     owners = lines.owners
-    return t.pairs(lines.values)[owners[:-1] == owners[1:]]
+    return t.pairs(lines.values).compress(owners[:-1] == owners[1:])

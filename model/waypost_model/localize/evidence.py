@@ -2,14 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, best, relative
 from waypost_model.index.sources import SourceFile
+from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
-from waypost_model.localize.signals import Signals, history, messages, names, passages, relations, traces, traits, words
+from waypost_model.localize.signals import (
+    Signals,
+    history,
+    messages,
+    names,
+    passages,
+    relations,
+    traces,
+    traits,
+    words,
+)
 
 CANDIDATES = 150
 
@@ -35,12 +47,12 @@ class Evidence:
     shortlist_scores: Floats
     """For every file; orders those that are not candidates."""
 
-    @property
+    @cached_property
     def signals(self) -> Signals:
         return {name: values for group in self.groups.values() for name, values in group.items()}
 
 
-def gather(inquiry: Inquiry) -> Evidence:
+def gather(inquiry: Inquiry, deeploc: DeepLoc | None) -> Evidence:
     """No candidates means that nothing in the report occurs in the code or its history."""
     files = inquiry.corpus.files
     groups = {
@@ -64,7 +76,14 @@ def gather(inquiry: Inquiry) -> Evidence:
     reading = Reading(inquiry, [SourceFile(files, row) for row in candidates.tolist()])
     groups["passages"] = passages.signals(reading)
     groups["traits"] = traits.signals(inquiry, candidates)
+    if deeploc:
+        groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))
     return Evidence(inquiry, candidates, groups, scores)
+
+
+def deeploc_signals(logits: Floats) -> Signals:
+    shares = np.exp(logits - logits.max())
+    return {"deeploc": np.maximum(logits - logits.max() + 10, 0), "deeploc_share": shares / shares.sum()}
 
 
 def _blend(signals: Signals, weights: Mapping[str, float]) -> Floats:

@@ -73,6 +73,14 @@ class Inquiry:
         return match(self.corpus.files, sources.BODY, self.query.terms.keys, "length")
 
     @cached_property
+    def member_words(self) -> Matches:
+        return match(self.corpus.files, sources.MEMBER_WORDS, self.query.terms.keys, "member_length", 0.5)
+
+    @cached_property
+    def name_words(self) -> Matches:
+        return match(self.corpus.files, sources.NAME_WORDS, self.query.terms.keys, "name_length")
+
+    @cached_property
     def commit_messages(self) -> Matches:
         return match(self.corpus.commits, MESSAGE, self.query.terms.keys, "length", 0.5)
 
@@ -86,6 +94,15 @@ class Inquiry:
     def term_weights(self) -> Floats:
         """How much each term says about where the fault is, before its rarity in the code."""
         return self.query.terms.whole * self.telling
+
+    @cached_property
+    def term_strength(self) -> Floats:
+        """The weights, with rarity in the code."""
+        return self.term_weights * self.body.rarity
+
+    @cached_property
+    def summary_strength(self) -> Floats:
+        return self.query.terms.summary * self.telling * self.body.rarity
 
     @cached_property
     def commit_likeness(self) -> Floats:
@@ -134,7 +151,7 @@ class Inquiry:
             * min(mention.times, 9) ** 0.4
             for mention in self.mentions
         ]
-        return np.array(weights) / (1 + np.arange(len(weights)) / 30)
+        return np.array([weight / (1 + place / 30) for place, weight in enumerate(weights)])
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -160,7 +177,7 @@ class Inquiry:
     @cached_property
     def linked(self) -> dict[int, int | None]:
         """The files that the report points at, each with its line if one is given."""
-        files, linked = self.corpus.files, {}
+        files, linked = self.corpus.files, dict[int, int | None]()
         for link in self.report.links[:MOST_NAMES]:
             _, rows = self.corpus.by("name").members(t.keys([file_stem(link.path)]))
             shared = {row: _shared_steps(link.path, files.owner(row)) for row in rows[:200].tolist()}

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, sum_by, tally
+from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, tally
 from waypost_model.index.scoring import saturated
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.inquiry import Inquiry
+from waypost_model.text.terms import pair
 
 TYPICAL_METHOD_TERMS = 100
 _SIEVE_SIZE = 1 << 16
@@ -35,6 +36,26 @@ class Reading:
         methods, terms, strength = self._method_terms
         return sum_by(methods, weights[terms] * strength, len(self.method_spans))
 
+    def best_by_file(self, line_values: Floats) -> Floats:
+        return np.maximum.reduceat(line_values, self.first_lines[:-1])
+
+    @cached_property
+    def pair_hits(self) -> tuple[Ints, Ints]:
+        """The hits that begin one of the report's pairs of terms, and which pair."""
+        query, terms = self.inquiry.query, self.hit_terms
+        hits = np.flatnonzero(np.diff(self.hit_places) == 1)
+        pairs = find(query.pairs.keys, pair(query.terms.keys[terms[hits]], query.terms.keys[terms[hits + 1]]))
+        return hits[pairs >= 0], pairs[pairs >= 0]
+
+    @cached_property
+    def line_phrases(self) -> Floats:
+        """For each line, the weight of the longest run of the report's words that passes through it."""
+        hits, _ = self.pair_hits
+        runs = np.cumsum(np.diff(self.hit_places[hits], prepend=-2) != 1) - 1
+        weights = self.inquiry.body.rarity * self.inquiry.telling
+        both = weights[self.hit_terms[hits]] * weights[self.hit_terms[hits + 1]]
+        return max_by(self.hit_lines[hits], sum_by(runs, both**0.5, 0)[runs], len(self.line_files))
+
     @cached_property
     def first_lines(self) -> Ints:
         """Where each file's lines start."""
@@ -50,7 +71,7 @@ class Reading:
         spans = np.concatenate([file.spans for file in self.files]).astype(np.int64)
         sizes = [len(file.spans) for file in self.files]
         spans[:, SPAN_FIRST_LINE:] += np.repeat(self.first_lines[:-1], sizes)[:, None]
-        return spans[spans[:, SPAN_KIND] != Kind.TYPE]
+        return spans.compress(spans[:, SPAN_KIND] != Kind.TYPE, axis=0)
 
     @cached_property
     def method_files(self) -> Ints:

@@ -27,9 +27,7 @@ LONGEST_WORD = 120
 
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _LINE_BREAK = b"\x01"
-_WORD_BYTES = bytes(
-    byte if chr(byte).isalnum() or byte in b"_\n" or byte > 127 else ord(" ") for byte in range(256)
-)
+_WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte in b"_\n" or byte > 127 else ord(" ") for byte in range(256))
 _stemmers = threading.local()
 
 

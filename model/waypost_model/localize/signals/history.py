@@ -51,9 +51,7 @@ def _words_of_past_commits(inquiry: Inquiry) -> Signals:
     """All of a file's commit messages as one text: the words that people use for it."""
     past, words, terms = inquiry.corpus.past, inquiry.commit_messages, inquiry.query.terms
     size = inquiry.corpus.files.size
-    useful = (inquiry.telling[words.hits.key] > 0.4) & (
-        past.lineage.sizes[words.hits.row] <= _LARGEST_FOCUSED_COMMIT
-    )
+    useful = (inquiry.telling[words.hits.key] > 0.4) & (past.lineage.sizes[words.hits.row] <= _LARGEST_FOCUSED_COMMIT)
     keys, commits = words.hits.key[useful], words.hits.row[useful]
     which, files = past.files_of(commits)
     cells, _ = tally(cell := keys[which] * size + files)

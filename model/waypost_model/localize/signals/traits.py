@@ -1,6 +1,7 @@
 """What a file is, whatever the report; and what a report is, whatever the file."""
 
 import re
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -15,7 +16,7 @@ _ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|
 
 def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
     files, report = inquiry.corpus.files, inquiry.report
-    of_report = {
+    of_report: dict[str, SupportsFloat] = {
         "summary_terms": np.count_nonzero(inquiry.query.terms.summary),
         "description_terms": np.count_nonzero(inquiry.query.terms.description),
         "has_trace": bool(inquiry.calls),

@@ -13,16 +13,15 @@ def signals(inquiry: Inquiry) -> Signals:
     files, terms, pairs = inquiry.corpus.files, inquiry.query.terms, inquiry.query.pairs
     body, weights = inquiry.body, inquiry.term_weights
     summary = terms.summary * inquiry.telling
-    members = match(files, sources.MEMBER_WORDS, terms.keys, "member_length", 0.5)
-    name = match(files, sources.NAME_WORDS, terms.keys, "name_length")
+    members, name = inquiry.member_words, inquiry.name_words
     name_pairs = match(files, sources.NAME_WORDS, pairs.keys, "name_length")
     name_length = np.maximum(files.column("name_length"), 1)
-    summary_mass = body.rarity * summary * (body.frequencies > 0)
+    summary_mass = inquiry.summary_strength * (body.frequencies > 0)
     return {
         "body": body.bm25(weights),
         "body_summary": body.bm25(summary),
         "body_description": body.bm25(terms.description * inquiry.telling),
-        "body_frequency": body.total((body.rarity * weights)[body.hits.key] * np.log1p(body.hits.times)),
+        "body_frequency": body.total(inquiry.term_strength[body.hits.key] * np.log1p(body.hits.times)),
         "summary_covered": body.presence(summary_mass / max(summary_mass.sum(), 1e-9)),
         "members": members.bm25(weights),
         "members_summary": members.bm25(summary),

@@ -1,0 +1,94 @@
+"""The rankers that Waypost is compared with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from waypost_model.arrays import Floats, Keys, Ragged, find, relative, sum_by, tally
+from waypost_model.evaluation.cases import Case
+from waypost_model.index.scoring import match
+from waypost_model.index.segment import Row, Segment, identities
+from waypost_model.index.snapshot import Index
+from waypost_model.index.sources import BODY
+from waypost_model.localize.corpus import Corpus
+from waypost_model.text import terms as t
+
+SIMILAR_BUGS_SHARE = 0.2
+
+
+def bm25(case: Case, corpus: Corpus) -> Floats:
+    keys, times = tally(t.joined([t.terms(case.text), t.compounds(t.words(case.text))]))
+    return match(corpus.files, BODY, keys, "length").bm25(times.astype(float))
+
+
+@dataclass(frozen=True)
+class BugLocator:
+    """Zhou, Zhang and Lo (ICSE 2012): rVSM, plus the files of similar bugs that were fixed before."""
+
+    reports: Segment
+    fixes: Sequence[str]
+
+    @classmethod
+    def knowing(cls, cases: Sequence[Case]) -> "BugLocator":
+        rows = [
+            Row("", BODY(terms := t.terms(case.text)), {}, {"terms": terms, "files": identities(case.files)})
+            for case in cases
+        ]
+        return cls(Segment.of(rows), [case.fix or "" for case in cases])
+
+    def __call__(self, case: Case, corpus: Corpus) -> Floats:
+        files, terms = corpus.files, t.terms(case.text)
+        lengths = files.column("length")
+        size_prior = 1 / (1 + np.exp(-lengths / max(lengths.max(initial=0, where=files.live), 1)))
+        text = relative(size_prior * _cosines(files, terms))
+        return (1 - SIMILAR_BUGS_SHARE) * text + SIMILAR_BUGS_SHARE * relative(self._similar_bugs(terms, corpus))
+
+    def _similar_bugs(self, terms: Keys, corpus: Corpus) -> Floats:
+        # A bug is known once its fix is in the visible history.
+        known = np.isin(identities(self.fixes), corpus.commits.owners[corpus.commits.live])
+        fixed = self.reports.lists["files"]
+        credit = (_cosines(Index((self.reports,), known), terms) / fixed.sizes)[fixed.owners]
+        rows = np.flatnonzero(corpus.files.live)
+        rows = rows[np.argsort(corpus.files.owners[rows])]
+        places = find(corpus.files.owners[rows], fixed.values)
+        return sum_by(rows[places[places >= 0]], credit[places >= 0], corpus.files.size)
+
+
+@dataclass(frozen=True)
+class _TermMatrix:
+    """Rows by terms."""
+
+    vocabulary: Keys
+    holds: csr_array
+    weights: csr_array
+    squares: csr_array
+
+    @classmethod
+    def of(cls, terms: Ragged) -> "_TermMatrix":
+        cells, times = tally(terms.owners << 32 | terms.values)
+        vocabulary, columns = np.unique(cells.astype(np.uint32), return_inverse=True)
+        weights = csr_array((np.log(times) + 1, (cells >> 32, columns)), (len(terms.sizes), len(vocabulary)))
+        return cls(vocabulary, weights.sign(), weights, weights.power(2))
+
+
+_matrices: WeakKeyDictionary[Segment, _TermMatrix] = WeakKeyDictionary()
+
+
+def _cosines(index: Index, terms: Keys) -> Floats:
+    """With weights (log f + 1) * log(N / n), over an index of one segment."""
+    if not index.count:
+        return np.zeros(index.size)
+    (segment,) = index.segments
+    if segment not in _matrices:
+        _matrices[segment] = _TermMatrix.of(segment.lists["terms"])
+    matrix = _matrices[segment]
+    rarity = np.log(index.count / np.maximum(index.live @ matrix.holds, 1))
+    keys, times = tally(terms)
+    places = find(matrix.vocabulary, keys)
+    query = np.zeros(len(rarity))
+    query[places[places >= 0]] = np.log(times[places >= 0]) + 1
+    cosines: Floats = matrix.weights @ (query * rarity**2) / np.sqrt(matrix.squares @ rarity**2 + 1e-9)
+    return cosines * index.live

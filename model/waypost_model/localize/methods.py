@@ -1,0 +1,124 @@
+"""Within a suspect file: the evidence about each method, and the lines to look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from waypost_model.arrays import Array, Floats, Ints, best, find, relative
+from waypost_model.embedding.lines import embed_lines, rarity_in, unit
+from waypost_model.embedding.words import WordVectors
+from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
+from waypost_model.java.declarations import Kind
+from waypost_model.localize.evidence import CANDIDATES
+from waypost_model.localize.reading import Reading
+from waypost_model.localize.signals import Signals
+from waypost_model.text import terms as t
+
+LINES_PER_METHOD = 3
+
+
+@dataclass(frozen=True)
+class MethodEvidence:
+    """Lines and methods are numbered as in the reading."""
+
+    reading: Reading
+    words: WordVectors
+
+    def of_file(self, place: int) -> tuple[Ints, Signals]:
+        """The likelier methods of the reading's file at `place`, and their signals."""
+        signals = self._signals
+        methods = np.flatnonzero(self.reading.method_files == place)
+        promise = sum(relative(signals[name][methods]) for name in ("words", "frame", "named", "length"))
+        methods = methods[best(np.asarray(promise) + 1, CANDIDATES, methods)]
+        return methods, {name: values[methods] for name, values in signals.items()}
+
+    def suspicious_lines(self, first: int, last: int) -> list[int]:
+        """Best first: those that the report points at, then those most like it in words and in meaning."""
+        pointed, lexical = self._pointed_lines[first : last + 1], self._line_words[first : last + 1]
+        meaning = self._line_meaning[first : last + 1]
+        scores = 10 * pointed + (relative(lexical) + meaning) * ((lexical > 0) | (meaning > 0.5))
+        lines = best(scores, LINES_PER_METHOD, np.arange(len(scores)))
+        return [first + line for line in lines.tolist() if scores[line] > 0.6 * min(scores[lines[0]], 2)]
+
+    @cached_property
+    def _signals(self) -> Signals:
+        reading, inquiry, spans = self.reading, self.reading.inquiry, self.reading.method_spans
+        whole, summary = inquiry.term_strength, inquiry.summary_strength
+        first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
+        mentioned = np.append(inquiry.mention_weights, 0)
+        names = t.keys(mention.word for mention in inquiry.mentions)
+        order = np.argsort(names)
+        is_constructor = spans[:, SPAN_KIND] == Kind.CONSTRUCTOR
+        named = mentioned[np.append(order, -1)[find(names[order], spans[:, SPAN_NAME])]]
+        return {
+            "words": reading.method_scores(whole),
+            "summary_words": reading.method_scores(summary),
+            "heading": reading.heading_scores(whole),
+            "summary_heading": reading.heading_scores(summary),
+            "best_line": _best_within(self._line_words, name_line, last),
+            "best_phrase": _best_within(reading.line_phrases, name_line, last),
+            "line_meaning": _best_within(self._line_meaning, name_line, last),
+            "heading_meaning": self._line_meaning[name_line],
+            "named": named * ~is_constructor,
+            "frame": self._frames(),
+            "pointed_at": _best_within(self._pointed_lines, name_line, last),
+            "length": last - name_line,
+            "comment_length": name_line - first,
+            "is_constructor": is_constructor,
+        }
+
+    def _frames(self) -> Floats:
+        """By name, since the line numbers of a trace are often of another version."""
+        reading, spans = self.reading, self.reading.method_spans
+        rows = np.array([file.row for file in reading.files])[reading.method_files]
+        closeness = np.zeros(len(spans))
+        for call in self._calls_here:
+            here = (rows == call[0]) & (spans[:, SPAN_NAME] == call[1])
+            closeness[here] = np.maximum(closeness[here], self._calls_here[call])
+        return closeness
+
+    @cached_property
+    def _calls_here(self) -> dict[tuple[int, int], float]:
+        rows = {file.row for file in self.reading.files}
+        calls = sorted((c for c in self.reading.inquiry.calls if c.file in rows), key=lambda c: -c.depth)
+        return {(call.file, t.key(call.frame.method)): 1 / (1 + call.depth) for call in calls}
+
+    @cached_property
+    def _pointed_lines(self) -> Floats:
+        """Lines that a link names, or a frame whose method really is at that line."""
+        reading, inquiry = self.reading, self.reading.inquiry
+        pointed = np.zeros(len(reading.line_files))
+        for file, start, end in zip(reading.files, reading.first_lines, reading.first_lines[1:], strict=False):
+            if (line := inquiry.linked.get(file.row)) and start + line <= end:
+                pointed[start + line - 1] = 1
+            for call in inquiry.calls:
+                if call.file == file.row and call.frame.line:
+                    spans, line = file.spans[file.spans[:, SPAN_KIND] != Kind.TYPE], call.frame.line - 1
+                    around = (spans[:, SPAN_NAME_LINE] <= line) & (line <= spans[:, SPAN_LAST_LINE])
+                    named = spans[:, SPAN_NAME] == t.key(call.frame.method)
+                    if (around & (named | ~named.any())).any():  # no such name: an anonymous class's method
+                        pointed[start + line] = max(pointed[start + line], 1 / (1 + call.depth))
+        return pointed
+
+    @cached_property
+    def _line_words(self) -> Floats:
+        return self.reading.line_scores(self.reading.inquiry.term_strength)
+
+    @cached_property
+    def _line_meaning(self) -> Floats:
+        """The cosine of each line's embedding and the report's."""
+        inquiry, cosines = self.reading.inquiry, []
+        rarity = rarity_in(inquiry.corpus.files)
+        weights = (inquiry.term_strength * (inquiry.body.frequencies > 0)).astype(np.float32)
+        for file in self.reading.files:
+            embedded = embed_lines(file.lines, self.words, rarity)
+            report = unit(weights @ embedded.vectors_of(inquiry.query.terms.keys, self.words))
+            cosines.append(unit(embedded.lines) @ report)
+        return np.maximum(np.concatenate(cosines), 0)
+
+
+def _best_within(line_values: Floats, first: Ints, last: Ints) -> Array:
+    if not len(first):
+        return np.zeros(0)
+    return np.maximum.reduceat(np.append(line_values, 0), np.stack([first, last + 1], axis=1).ravel())[::2]

@@ -1,0 +1,110 @@
+"""The one ranking that the command line, the server and the evaluation all call."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from waypost_model.arrays import Floats, Ints
+from waypost_model.index.sources import SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
+from waypost_model.java.declarations import Kind
+from waypost_model.localize.corpus import Corpus
+from waypost_model.localize.evidence import Evidence, gather
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.methods import MethodEvidence
+from waypost_model.localize.model import Model
+from waypost_model.localize.reading import Reading
+from waypost_model.localize.reasons import Explainer
+from waypost_model.localize.similar_fixes import PastFix, similar_fixes
+from waypost_model.text.report import Report
+
+METHODS_PER_FILE = 3
+
+
+@dataclass(frozen=True)
+class Ranking:
+    evidence: Evidence
+    order: Ints
+    """Places among the evidence's candidates, best first."""
+    chances: Floats
+    """By place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A method, or the type where no method stands out. Lines count from 0."""
+
+    symbol: str
+    line: int
+    last_line: int
+    suspicious_lines: list[int]
+    share: float
+    """Of the file's suspicion."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suspect:
+    path: str
+    chance: float
+    reasons: list[str]
+    locations: list[Location]
+
+
+@dataclass(frozen=True, slots=True)
+class Localization:
+    suspects: list[Suspect]
+    similar_fixes: list[PastFix]
+    relevance: float
+    """How well the report fits this corpus at all; comparable between corpora."""
+
+
+def rank(corpus: Corpus, report: Report, model: Model) -> Ranking:
+    evidence = gather(Inquiry(corpus, report), model.deeploc)
+    if not len(evidence.candidates):
+        return Ranking(evidence, evidence.candidates, np.empty(0))
+    chances = model.files.probabilities(evidence.signals)
+    paths = [corpus.files.owner(row) for row in evidence.candidates.tolist()]
+    return Ranking(evidence, np.lexsort((np.array(paths), -chances.round(7))), chances)
+
+
+def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Localization:
+    ranking = rank(corpus, report, model)
+    evidence, explainer = ranking.evidence, Explainer(ranking.evidence)
+    reasons: dict[int, list[str]] = {}
+    for place in ranking.order.tolist():
+        if len(reasons) < limit and (found := explainer.reasons(place)):
+            reasons[place] = found
+    if not reasons:
+        return Localization([], [], 0)
+    files = [SourceFile(corpus.files, int(evidence.candidates[place])) for place in reasons]
+    suspects = [
+        Suspect(file.path, float(ranking.chances[place]), reasons[place], locations)
+        for file, place, locations in zip(files, reasons, locate(evidence.inquiry, files, model), strict=True)
+    ]
+    signs = ("summary_covered", "type_named", "frame_file", "linked")
+    relevance = sum(min(float(evidence.signals[name].max()), 1) for name in signs)
+    return Localization(suspects, similar_fixes(evidence.inquiry), 0.1 + relevance)
+
+
+def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list[Location]]:
+    """For each file, its most suspicious methods."""
+    evidence = MethodEvidence(Reading(inquiry, files), model.words)
+    return [_locations(evidence, place, model) for place in range(len(files))]
+
+
+def _locations(evidence: MethodEvidence, place: int, model: Model) -> list[Location]:
+    reading = evidence.reading
+    file, start = reading.files[place], int(reading.first_lines[place])
+
+    def location(number: int, share: float) -> Location:
+        line, last = file.spans[number, [SPAN_NAME_LINE, SPAN_LAST_LINE]].tolist()
+        lines = [found - start for found in evidence.suspicious_lines(start + line, start + last)]
+        return Location(file.symbols[number], line, last, lines, share)
+
+    methods, signals = evidence.of_file(place)
+    if not len(methods):
+        return [location(0, 1.0)] if len(file.spans) else []
+    logits = model.methods.logits(signals)
+    shares = np.exp(logits - logits.max()) / np.exp(logits - logits.max()).sum()
+    numbers = np.flatnonzero(file.spans[:, SPAN_KIND] != Kind.TYPE)[methods - reading.method_files.searchsorted(place)]
+    leading = np.argsort(-shares.round(6), kind="stable")[:METHODS_PER_FILE]
+    return [location(int(numbers[i]), float(shares[i])) for i in leading if shares[i] > shares.max() / 10]

@@ -1,0 +1,103 @@
+"""Why a file is suspected, in plain words. Each reason is a fact that the user can check."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from waypost_model.arrays import find
+from waypost_model.java.paths import file_stem
+from waypost_model.localize.evidence import Evidence
+from waypost_model.localize.similar_fixes import SIMILAR_ENOUGH, past_fix
+from waypost_model.text import terms as t
+
+MOST_REASONS = 4
+_RELATIONS = {
+    "extends_named": "extends or implements a class that the report names",
+    "extends_lead": "extends or implements another suspect",
+    "extended_by_lead": "a supertype of another suspect",
+    "changed_with_lead": "often changed together with another suspect",
+    "used_by_named": "used by a class that the report names",
+    "used_by_lead": "used by another suspect",
+}
+
+
+class Explainer:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, self._inquiry, self._signals = evidence, evidence.inquiry, evidence.signals
+
+    def reasons(self, place: int) -> list[str]:
+        """For the candidate at `place`, strongest first; none if nothing ties it to the report."""
+        row = int(self._evidence.candidates[place])
+        ties = [*self._pointers(row), *self._quotes(row, place), *self._similar_fix(row), *self._words(row)]
+        ties += list(self._relations(place))[:1]
+        return [*ties, *self._activity(row)][:MOST_REASONS] if ties else []
+
+    def _pointers(self, row: int) -> Iterator[str]:
+        inquiry = self._inquiry
+        if calls := [call for call in inquiry.calls if call.file == row]:
+            call = min(calls, key=lambda call: (call.depth, not call.in_root_cause))
+            trace = "root cause's stack trace" if call.in_root_cause and call.trace else "stack trace"
+            where = call.frame.method + (f", line {call.frame.line}" if call.frame.line else "")
+            yield f"{f'frame {call.depth + 1}' if call.depth else 'top frame'} of the {trace} ({where})"
+        if row in inquiry.linked:
+            yield "the report points at this file"
+        types, members = inquiry.named_types.hits, inquiry.named_members.hits
+        if named := [inquiry.mentions[key] for key in types.key[types.row == row]]:
+            yield f"the {'summary' if named[0].in_summary else 'report'} names {named[0].word}"
+        declared = [inquiry.mentions[key] for key in members.key[members.row == row]]
+        if names := [mention.word for mention in declared if mention.looks_like_code][:2]:
+            yield f"declares {' and '.join(names)}, which the report names"
+
+    def _quotes(self, row: int, place: int) -> Iterator[str]:
+        messages = self._inquiry.corpus.messages
+        for message in self._inquiry.bundled_messages[:2]:
+            if row in message.files and message.likeness > 15:
+                text = " ".join(messages.text("message", message.row).split())[:70]
+                yield f'uses a message like the report\'s: "{text}" ({file_stem(messages.owner(message.row))})'
+                return
+        if self._signals["option_named"][place] >= 0.3:
+            yield "holds an option or key that the report names"
+        elif self._signals["literal"][place] >= 2:
+            yield "holds a string that the report quotes"
+
+    def _similar_fix(self, row: int) -> Iterator[str]:
+        corpus = self._inquiry.corpus
+        commits = corpus.past.commits_of(row)[::-1]
+        strength = self._inquiry.commit_likeness[commits] * corpus.past.focus[commits] ** 0.3
+        if strength.max(initial=0) >= SIMILAR_ENOUGH:
+            commit = int(commits[strength.argmax()])
+            fix, noun = (
+                past_fix(corpus, commit),
+                "fix" if corpus.commits.column("is_fix")[commit] else "commit",
+            )
+            yield f"changed by a similar {noun}: {fix.commit[:7]} {fix.subject[:80]}"
+
+    def _words(self, row: int) -> Iterator[str]:
+        hits = self._inquiry.body.hits
+        here = hits.row == row
+        keys = hits.key[here]
+        order = np.argsort(-self._inquiry.term_strength[keys] * np.log1p(hits.times[here]), kind="stable")
+        if words := [self._spellings[key] for key in keys[order].tolist() if key in self._spellings][:5]:
+            yield f"shares words with the report: {', '.join(words)}"
+
+    def _relations(self, place: int) -> Iterator[str]:
+        for name, reason in _RELATIONS.items():
+            if name in self._signals and self._signals[name][place] > max(0.05, self._signals[name].max() / 3):
+                yield reason
+
+    def _activity(self, row: int) -> Iterator[str]:
+        corpus = self._inquiry.corpus
+        commits = corpus.past.commits_of(row)
+        recent = corpus.commits.column("is_fix")[commits] & (corpus.past.age[commits] < 90)
+        if (fixes := int((recent & (corpus.past.focus[commits] > 0.2)).sum())) > 1:
+            yield f"fixed {fixes} times in the history's last 90 days"
+
+    @cached_property
+    def _spellings(self) -> dict[int, str]:
+        """For each of the query's terms, a word of the report that gave it."""
+        report = self._inquiry.report
+        parts = dict.fromkeys(t.split_identifier(f"{report.summary} {report.description[:5000]}"))
+        spelled = {int(terms[0]): part for part in reversed(parts) if len(terms := t.terms(part))}
+        places = find(self._inquiry.query.terms.keys, np.array(list(spelled), np.uint32))
+        return dict(zip(places.tolist(), spelled.values(), strict=True))
