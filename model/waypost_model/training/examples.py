@@ -1,0 +1,51 @@
+"""What the rankers learn from: a replayed bug's candidates, and which of them the fix touched."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from waypost_model.arrays import Mask
+from waypost_model.embedding.words import WordVectors
+from waypost_model.evaluation.cases import Case
+from waypost_model.evaluation.truth import changed_lines, fixed_rows, is_changed
+from waypost_model.index.sources import SourceFile
+from waypost_model.localize.corpus import Corpus
+from waypost_model.localize.deeploc import DeepLoc
+from waypost_model.localize.evidence import gather
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.methods import MethodEvidence
+from waypost_model.localize.reading import Reading
+from waypost_model.localize.signals import Signals
+
+MOST_FILES_FOR_METHODS = 3
+
+
+@dataclass(frozen=True)
+class Example:
+    project: str
+    signals: Signals
+    is_fixed: Mask
+    fixed: int
+    """How many were fixed, candidates or not."""
+
+
+def file_example(deeploc: DeepLoc | None, case: Case, corpus: Corpus) -> Example:
+    evidence = gather(Inquiry(corpus, case.report), deeploc)
+    signals = {name: values.astype(np.float32) for name, values in evidence.signals.items()}
+    return Example(case.repo, signals, np.isin(evidence.candidates, fixed_rows(case, corpus)), len(case.files))
+
+
+def method_examples(root: Path, words: WordVectors, case: Case, corpus: Corpus) -> list[Example]:
+    """One for each file of a focused fix: its methods, and which of them changed."""
+    files = [SourceFile(corpus.files, row) for row in fixed_rows(case, corpus).tolist()]
+    if not 0 < len(files) <= MOST_FILES_FOR_METHODS:
+        return []
+    reading, changes = Reading(Inquiry(corpus, case.report), files), changed_lines(root, case)
+    evidence, examples = MethodEvidence(reading, words), []
+    for place, file in enumerate(files):
+        methods, signals = evidence.of_file(place)
+        spans = reading.method_spans[methods, -2:] - reading.first_lines[place]
+        changed = np.array([is_changed(changes.get(file.path, []), *span) for span in spans.tolist()], bool)
+        examples += [Example(case.repo, signals, changed, int(changed.sum()))] if changed.any() else []
+    return examples

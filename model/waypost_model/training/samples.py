@@ -1,0 +1,73 @@
+"""What DeepLoc learns from: a report, the files that its fix touched, and files that it did not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from waypost_model.arrays import Array, Floats, Ints, Mask, best
+from waypost_model.embedding.words import WordVectors
+from waypost_model.evaluation.cases import Case
+from waypost_model.evaluation.truth import fixed_rows
+from waypost_model.index.sources import SourceFile
+from waypost_model.localize.corpus import Corpus
+from waypost_model.localize.deeploc import Interaction, file_rows, interaction, report_rows
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.signals.history import activity
+
+FILES = 32
+MOST_FIXED = 4
+ROW_SCALE = 200
+"""Rows are kept as 8-bit integers: a project's samples then fit in a few hundred megabytes."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    report: Floats
+    files: list[Array]
+    interaction: Interaction
+    is_fixed: Mask
+
+
+class FileMatrices:
+    """Files' line embeddings by content, so that samples share the files that they have in common."""
+
+    def __init__(self, words: WordVectors) -> None:
+        self.by_content: dict[int, Array] = {}
+        self._words = words
+
+    def add(self, file: SourceFile) -> int:
+        content = xxh3_64_intdigest(file.lines.values.data, xxh3_64_intdigest(file.lines.bounds.data)) >> 1
+        if content not in self.by_content:
+            scaled = np.rint(file_rows(file.lines, self._words) * ROW_SCALE)
+            self.by_content[content] = np.clip(scaled, -127, 127).astype(np.int8)
+        return content
+
+
+class Sampler:
+    def __init__(self, words: WordVectors, seed: int = 0) -> None:
+        self._words, self._seed = words, seed
+        self._matrices = FileMatrices(words)
+
+    def __call__(self, case: Case, corpus: Corpus) -> Sample | None:
+        inquiry, fixed = Inquiry(corpus, case.report), fixed_rows(case, corpus)
+        if not len(fixed):
+            return None
+        generator = np.random.default_rng([self._seed, xxh3_64_intdigest(case.text.encode(errors="replace"))])
+        others = self.negatives(inquiry, generator)
+        others = others[~np.isin(others, fixed)]
+        fixed = fixed[np.argsort(corpus.files.owners[fixed])][:MOST_FIXED]
+        rows = np.array(list(dict.fromkeys([*fixed.tolist(), *others.tolist()]))[:FILES])
+        contents = [self._matrices.add(SourceFile(corpus.files, row)) for row in rows.tolist()]
+        files = [self._matrices.by_content[content] for content in contents]
+        return Sample(report_rows(inquiry.report, self._words), files, interaction(inquiry, rows), np.isin(rows, fixed))
+
+    def negatives(self, inquiry: Inquiry, generator: np.random.Generator) -> Ints:
+        """Hard ones of each kind (alike in words, alike in name, often fixed), and some at random."""
+        files = inquiry.corpus.files
+        alike = best(inquiry.body.bm25(inquiry.term_weights), 150, files.owners)
+        named = best(inquiry.name_words.bm25(inquiry.term_weights), 15, files.owners)
+        busy = best(activity(inquiry.corpus)["fixes_this_year"], 60, files.owners)
+        anyone = best(files.live * 1, files.count, files.owners)
+        drawn = ((alike[:15], 10), (named, 5), (busy, 4), (alike[15:], 7), (anyone, FILES))
+        return np.concatenate([generator.permutation(pool)[:count] for pool, count in drawn])
