@@ -1,0 +1,72 @@
+"""A reusable component: a method, a constructor, a type, or an entry of the catalog."""
+
+import re
+from enum import IntEnum
+
+import msgspec
+
+from waypost_model.java.declarations import Kind
+from waypost_model.text.terms import split_identifier
+
+_GENERICS = re.compile(r"<.*>|@\w+\s*|\bfinal\s+|\s+")
+
+
+class Visibility(IntEnum):
+    PRIVATE = 0
+    PACKAGE = 1
+    PROTECTED = 2
+    PUBLIC = 3
+
+
+class Component(msgspec.Struct, array_like=True, frozen=True):
+    name: str
+    """Qualified: `java.util.Arrays.asList`. A constructor repeats its class's name."""
+    kind: Kind = Kind.METHOD
+    signature: str = ""
+    summary: str = ""
+    package: str = ""
+    path: str = ""
+    line: int = 0
+    """Of its name, counted from 0."""
+    lead: str = ""
+    """What stands before the name on that line: its length in any encoding is the column."""
+    first_line: int = 0
+    last_line: int = 0
+    visibility: Visibility = Visibility.PUBLIC
+    is_static: bool = False
+    is_deprecated: bool = False
+    overrides: bool = False
+    returns: str = ""
+    parameter_types: tuple[str, ...] = ()
+    parameter_names: tuple[str, ...] = ()
+    supertypes: tuple[str, ...] = ()
+    """Of its class."""
+    facets: dict[str, str] = {}
+    declared: tuple[str, ...] = ()
+    """The facets that someone has stated, rather than Waypost derived."""
+
+    @property
+    def simple_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def class_name(self) -> str:
+        """The simple name of the type that it is or belongs to."""
+        owner = self.name if self.kind is Kind.TYPE else self.name.rpartition(".")[0]
+        return owner.rpartition(".")[2]
+
+    @property
+    def purpose(self) -> str:
+        """What it is for, whatever class it was put in."""
+        return f"{' '.join(split_identifier(self.simple_name))}. {self.summary}"[:240]
+
+    @property
+    def meaning(self) -> str:
+        """What the sentence encoder reads."""
+        names = [self.class_name, self.simple_name] if self.kind is Kind.METHOD else [self.class_name]
+        return f"{' '.join(split_identifier(' '.join(names)))}. {self.summary}"[:240]
+
+
+def erased(type_name: str) -> str:
+    """`List` for `java.util.List<String>`, and `T[]` for `T...`."""
+    return _GENERICS.sub("", type_name).replace("...", "[]").rpartition(".")[2]

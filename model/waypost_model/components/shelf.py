@@ -1,0 +1,204 @@
+"""Components by where they come from, and what is known across all of those places."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from waypost_model.arrays import Array, Floats, Ints, Keys, Mask
+from waypost_model.components.component import Component, Visibility
+from waypost_model.components.extraction import Extract
+from waypost_model.components.facets import tokens
+from waypost_model.components.history_facets import HistoryFacets
+from waypost_model.components.meanings import Meanings
+from waypost_model.components.rows import FACET, USES, component_in
+from waypost_model.index.segment import identity
+from waypost_model.index.snapshot import Index
+from waypost_model.java.declarations import Kind
+from waypost_model.java.paths import is_test
+from waypost_model.text import terms as t
+
+WORKSPACE = "workspace"
+CATALOG = "catalog"
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    origin: str
+    """`workspace`, `catalog`, or a library's label."""
+    location: Path
+    components: Index
+    usage: Index = field(default_factory=Index)
+    meanings: Meanings = field(default_factory=lambda: Meanings(Index()))
+    history: HistoryFacets | None = None
+    for_tests: bool = False
+
+    def holds_the_same_as(self, other: "Shelf") -> bool:
+        """Then this one can stay, with all that it has worked out."""
+        pasts = [shelf.history and shelf.history.past for shelf in (self, other)]
+        parts = [(s.components, s.usage, s.meanings, s.for_tests) for s in (self, other)]
+        return parts[0] == parts[1] and pasts[0] is pasts[1]
+
+    @property
+    def is_library(self) -> bool:
+        return self.origin not in (WORKSPACE, CATALOG)
+
+    @cached_property
+    def meaning_rows(self) -> Ints:
+        return self.meanings.places(self.components)
+
+    @cached_property
+    def popularity(self) -> tuple[Floats, Floats]:
+        """Within a library, the log of how many files use each component and its class.
+
+        A workspace changes too often to count all of it; its usage is counted for the finalists alone.
+        """
+        if not self.is_library:
+            return (np.zeros(self.components.size),) * 2
+        calls, classes = (self.components.column(name).astype(np.uint32) for name in ("call", "class"))
+        return np.log1p(self.usage.frequencies(USES(calls))), np.log1p(self.usage.frequencies(USES(classes)))
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """The file from which a component would be called."""
+
+    root: Path
+    path: str
+    package: str
+    supertypes: Sequence[str] = ()
+
+    def inheriting(self, given: Extract | None) -> "Caller":
+        """As a caller inside the class of `given`, which may use what its supertypes protect."""
+        return replace(self, supertypes=given.component.supertypes) if given else self
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    shelf: Shelf
+    component: Component
+    score: float
+    uses: int
+    """How many of the workspace's files use it."""
+    library_uses: int
+
+    @property
+    def facets(self) -> dict[str, str]:
+        from_history = self.shelf.history.of(self.component.path) if self.shelf.history else {}
+        return from_history | self.component.facets
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """All shelves as one. Rows are numbered through them, end to end."""
+
+    shelves: Sequence[Shelf]
+
+    @cached_property
+    def index(self) -> Index:
+        indexes = [shelf.components for shelf in self.shelves]
+        live = np.concatenate([np.zeros(0, bool), *(index.live for index in indexes)])
+        return Index(tuple(segment for index in indexes for segment in index.segments), live)
+
+    @cached_property
+    def shelf_numbers(self) -> Ints:
+        return np.repeat(np.arange(len(self.shelves)), [shelf.components.size for shelf in self.shelves])
+
+    @cached_property
+    def is_curated(self) -> Mask:
+        return np.array([shelf.origin == CATALOG for shelf in self.shelves], bool)[self.shelf_numbers]
+
+    @cached_property
+    def is_library(self) -> Mask:
+        return np.array([shelf.is_library for shelf in self.shelves], bool)[self.shelf_numbers]
+
+    @cached_property
+    def meaning_rows(self) -> Ints:
+        return _joined([shelf.meaning_rows for shelf in self.shelves])
+
+    @cached_property
+    def popularity(self) -> tuple[Floats, Floats]:
+        return _joined([s.popularity[0] for s in self.shelves]), _joined([s.popularity[1] for s in self.shelves])
+
+    def rough_cosines(self, query: Floats) -> Floats:
+        parts = [np.append(s.meanings.rough_cosines(query), 0)[s.meaning_rows] for s in self.shelves]
+        return _joined(parts)
+
+    def cosines(self, query: Floats, rows: Ints) -> Floats:
+        cosines = np.zeros(len(rows))
+        for number in np.unique(self.shelf_numbers[rows]).tolist():
+            here = self.shelf_numbers[rows] == number
+            cosines[here] = self.shelves[number].meanings.cosines(query, self.meaning_rows[rows[here]])
+        return cosines
+
+    def workspace_uses(self, column: str, rows: Ints) -> Ints:
+        keys: Keys = USES(self.index.column(column)[rows].astype(np.uint32))
+        counts = (shelf.usage.frequencies(keys) for shelf in self.shelves if not shelf.is_library)
+        return sum(counts, np.zeros(len(rows), np.int64))
+
+    def usable(self, caller: Caller | None) -> Mask:
+        """Without a caller: what any main code could use, given the right package."""
+        column = self.index.column
+        visibility = column("visibility")
+        if caller is None:
+            reachable = visibility > Visibility.PRIVATE
+        else:
+            is_home = np.array([shelf.location == caller.root for shelf in self.shelves], bool)[self.shelf_numbers]
+            inherited = (visibility == Visibility.PROTECTED) & np.isin(column("class"), t.keys(caller.supertypes))
+            neighbour = (visibility > Visibility.PRIVATE) & (column("package") == identity(caller.package))
+            own = self.index.owners == identity(caller.path)
+            reachable = (visibility == Visibility.PUBLIC) | inherited | is_home & (neighbour | own)
+        from_test = caller is not None and is_test(caller.path)
+        for_tests = np.array([shelf.for_tests for shelf in self.shelves], bool)[self.shelf_numbers]
+        fitting = from_test | ~for_tests & ((column("is_test") == 0) | self.is_library | self.is_curated)
+        usable: Mask = self.index.live & reachable & fitting
+        return usable
+
+    def having(self, facets: Mapping[str, str]) -> Mask:
+        having = self.index.live.copy()
+        for name, value in facets.items():
+            holds = np.zeros(self.index.size, bool)
+            holds[self.index.hits(FACET(t.keys(tokens({name: value})))).row] = True
+            for number, shelf in enumerate(self.shelves):
+                if shelf.history:
+                    holds |= (self.shelf_numbers == number) & np.isin(
+                        self.index.owners, shelf.history.files(name, value)
+                    )
+            having &= holds
+        return having
+
+    def matches(self, rows: Ints, scores: Floats, limit: int) -> list[Match]:
+        """The best rows, with overloads as one entry; a curated entry stands in for its method."""
+        group, chosen = self.index.column("group"), dict[int, int]()
+        order = np.lexsort((self.index.column("arity")[rows], group[rows], -scores.round(6)))
+        for place in order.tolist():
+            chosen.setdefault(int(group[rows[place]]), place)
+            if len(chosen) == limit:
+                break
+        places = np.array(list(chosen.values()), np.int64)
+        curated = {int(group[row]): row for row in rows[order][self.is_curated[rows[order]]][::-1].tolist()}
+        shown = [curated.get(key, int(rows[place])) for key, place in chosen.items()]
+        uses = self.workspace_uses("call", rows[places]).tolist()
+        return [
+            Match(
+                self.shelves[self.shelf_numbers[row]],
+                component_in(self.index, row),
+                score,
+                count,
+                self._library_uses(row),
+            )
+            for row, score, count in zip(shown, scores[places].tolist(), uses, strict=True)
+        ]
+
+    def kinds_are(self, kind: Kind) -> Mask:
+        are: Mask = self.index.column("kind") == kind
+        return are
+
+    def _library_uses(self, row: int) -> int:
+        return round(float(np.expm1(self.popularity[0][row])))
+
+
+def _joined(parts: list[Array]) -> Array:
+    return np.concatenate(parts) if parts else np.zeros(0)
