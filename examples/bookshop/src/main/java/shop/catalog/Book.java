@@ -1,0 +1,4 @@
+package shop.catalog;
+
+/** A title that the shop sells. Prices are in cents. */
+public record Book(String isbn, String title, long price, int grams) {}

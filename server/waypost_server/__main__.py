@@ -1,0 +1,3 @@
+from waypost_server.cli.main import main
+
+main()

@@ -1,0 +1,49 @@
+"""Answers as text for people."""
+
+from collections.abc import Iterator, Mapping
+
+from waypost_server.answers.catalog import Listed
+from waypost_server.answers.components import FoundComponent
+from waypost_server.answers.status import Status
+from waypost_server.cli.terminal import clickable, printable, styled
+
+MOST_SKIPPED = 20
+
+
+def component_lines(components: list[FoundComponent]) -> Iterator[str]:
+    if not components:
+        yield "No component matches."
+    for rank, component in enumerate(components, 1):
+        yield f"{rank:2}. {styled(component.name, bold=True)}  {styled(f'({component.provenance})', dim=True)}"
+        yield from (f"    {printable(text)}" for text in (component.signature, component.summary) if text)
+        yield f"    {styled(clickable(component.uri, component.range.start.line), fg='cyan')}"
+
+
+def entry_lines(entries: list[Listed]) -> Iterator[str]:
+    for entry in entries:
+        yield f"{styled(entry.name, bold=True)}  {styled(entry.location, fg='cyan')}"
+        if entry.summary:
+            yield f"    {printable(entry.summary)}"
+        if entry.differs:
+            yield f"    differs: {styled(_facet_list(entry.differs), fg='yellow')}"
+        elif entry.facets:
+            yield f"    {styled(_facet_list(entry.facets), dim=True)}"
+
+
+def status_lines(status: Status) -> Iterator[str]:
+    for folder in status.folders:
+        yield styled(folder.root, bold=True)
+        yield f"  {folder.files:,} Java files, {folder.commits:,} commits, {folder.components:,} components"
+        yield f"  catalog entries: {folder.catalog:,}; ranker: {'trained here' if folder.trained else 'as shipped'}"
+    for library in status.libraries:
+        yield f"{styled(library.name, bold=True)}: {library.components:,} components ({printable(library.location)})"
+    if status.skipped:
+        yield f"Skipped ({len(status.skipped)}):"
+        yield from (printable(f"  {file.path}: {file.reason}") for file in status.skipped[:MOST_SKIPPED])
+    if len(status.skipped) > MOST_SKIPPED:
+        yield "  ... --json lists the rest"
+    yield ("Ready." if status.ready else printable(f"Pending: {', '.join(status.pending)}. Run `waypost index`."))
+
+
+def _facet_list(facets: Mapping[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in facets.items())

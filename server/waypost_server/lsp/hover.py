@@ -1,0 +1,74 @@
+"""The hover: components that already do the job of the one being declared."""
+
+import re
+
+from lsprotocol import types as lsp
+
+from waypost_model.java.paths import is_java
+from waypost_server.answers.components import FoundComponent, suggest
+from waypost_server.answers.positions import index_of, line_of
+from waypost_server.lsp.session import Session
+from waypost_server.lsp.uris import path_of
+
+TITLE = "Waypost: these may already do this"
+
+_MARKUP = re.compile(r"[\\`*_{}\[\]()<>#!|~&$@:]|(?<=www)\.")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+async def hover(ls: Session, params: lsp.HoverParams) -> lsp.Hover | None:
+    uri, position = params.text_document.uri, params.position
+    if not (path := path_of(uri)) or not is_java(path.name):
+        return None
+
+    def suggestions() -> list[FoundComponent]:
+        document = ls.document(uri)
+        index = index_of(position.character, line_of(document.text.split("\n"), position.line), ls.encoding)
+        return suggest(ls.snapshot, document, position.line, index, ls.encoding)
+
+    if not (components := await ls.compute(suggestions)):
+        return None
+    if _prefers_markdown(ls.client_capabilities):
+        return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, as_markdown(components)))
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, as_plain_text(components)))
+
+
+def as_markdown(components: list[FoundComponent]) -> str:
+    items = []
+    for found in components:
+        target = found.uri.replace("(", "%28").replace(")", "%29") + _line_fragment(found)
+        heading = f"[{_escaped(found.short_name)}]({target}) \N{EM DASH} {_escaped(found.provenance)}"
+        signature = found.signature and f"`{_one_line(found.signature).replace('`', '')}`"
+        items.append("- " + "  \n  ".join(filter(None, [heading, signature, _escaped(found.summary)])))
+    return "\n\n".join([f"**{TITLE}**", *items])
+
+
+def as_plain_text(components: list[FoundComponent]) -> str:
+    items = (
+        [
+            f"{found.short_name} ({found.provenance})",
+            found.signature,
+            found.summary,
+            found.uri + _line_fragment(found),
+        ]
+        for found in components
+    )
+    return "\n\n".join([TITLE, *("\n  ".join(map(_one_line, filter(None, item))) for item in items)])
+
+
+def _line_fragment(found: FoundComponent) -> str:
+    return f"#L{found.range.start.line + 1}" if found.uri.startswith("file:") else ""
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+
+
+def _one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def _prefers_markdown(capabilities: lsp.ClientCapabilities) -> bool:
+    abilities = capabilities.text_document and capabilities.text_document.hover
+    formats = (abilities.content_format if abilities else None) or [lsp.MarkupKind.PlainText]
+    return formats[0] == lsp.MarkupKind.Markdown

@@ -1,0 +1,78 @@
+"""Showing a command's answer through standard LSP: a message, diagnostics, and opening the best result."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsprotocol import types as lsp
+
+from waypost_server.answers.catalog import Entries, LookedUp
+from waypost_server.answers.components import Found
+from waypost_server.answers.localization import Localized
+from waypost_server.answers.positions import Position, Range
+from waypost_server.answers.status import Status
+from waypost_server.lsp.session import Session
+
+NAMES_IN_MESSAGE = 5
+_FILE_START = Range(Position(0), Position(0))
+
+
+class _Mark(NamedTuple):
+    uri: str
+    range: Range
+    name: str
+    detail: str
+
+
+def show(ls: Session, answer: object) -> None:
+    match answer:
+        case Localized(files=files):
+            marks = [
+                _Mark(
+                    f.uri,
+                    f.focus or _FILE_START,
+                    f"{f.path.rpartition('/')[2]} ({f.score:.0%})",
+                    "; ".join(f.reasons),
+                )
+                for f in files
+            ]
+            _show_marks(ls, marks, [answer.hint or "", *answer.notes[: answer.partial]])
+        case Found(components=components):
+            marks = [_Mark(found.uri, found.range, found.short_name, found.summary) for found in components]
+            _show_marks(ls, marks, ["" if marks else "No component matches.", *answer.notes[: answer.partial]])
+        case LookedUp() | Entries():
+            entries = answer.entries if isinstance(answer, Entries) else answer.matches or answer.nearest
+            places = ", ".join(f"{entry.name} at {entry.location}" for entry in entries[:NAMES_IN_MESSAGE])
+            ls.tell(f"{answer.message} {'Nearest: ' if entries and entries[0].differs else ''}{places}")
+        case Status():
+            ls.tell(f"{answer.files:,} files; " + (f"pending: {', '.join(answer.pending)}" if answer.pending else "ready"),
+            )
+
+
+def unmark(ls: Session, uris: Iterable[str]) -> None:
+    for uri in ls.marked & set(uris):
+        ls.marked.remove(uri)
+        ls.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+
+
+def _show_marks(ls: Session, marks: list[_Mark], remarks: list[str]) -> None:
+    """Diagnostics are the one list of places that every editor can step through."""
+    unmark(ls, ls.marked)
+    by_file: dict[str, list[lsp.Diagnostic]] = {}
+    for rank, mark in enumerate(marks, 1):
+        if mark.uri.startswith("file:"):
+            message, severity = f"{rank}. {mark.name}: {mark.detail}", lsp.DiagnosticSeverity.Information
+            by_file.setdefault(mark.uri, []).append(
+                lsp.Diagnostic(_range(mark.range), message, severity, source="waypost")
+            )
+    for uri, diagnostics in by_file.items():
+        ls.marked.add(uri)
+        ls.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
+    names = (f"{rank}. {mark.name}" for rank, mark in enumerate(marks[:NAMES_IN_MESSAGE], 1))
+    ls.tell("  ".join(filter(None, [*names, *remarks])))
+    window = ls.client_capabilities.window
+    if marks and marks[0].uri in by_file and window and window.show_document and window.show_document.support:
+        ls.window_show_document(lsp.ShowDocumentParams(marks[0].uri, take_focus=True, selection=_range(marks[0].range)))
+
+
+def _range(span: Range) -> lsp.Range:
+    return lsp.Range(*(lsp.Position(end.line, end.character) for end in (span.start, span.end)))

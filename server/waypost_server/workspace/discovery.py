@@ -1,0 +1,115 @@
+"""Which files count: those that git would track, less build output."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from waypost_model.git import GitError, git
+from waypost_model.java.paths import folder_of, is_java, is_message_bundle
+from waypost_model.text.decoding import decode
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
+NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modules"})
+OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
+_MODULE_SIGNS = (*BUILD_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
+
+
+@dataclass
+class Listing:
+    files: set[str] = field(default_factory=set)
+    build_files: set[str] = field(default_factory=set)
+    repositories: list[str] = field(default_factory=list)
+    """Path prefixes: "" for the root's own repository, "libs/core/" for one inside it."""
+
+
+def enclosing_root(folder: Path) -> Path:
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+
+
+def list_sources(root: Path) -> Listing:
+    @cache
+    def counts(folder: str) -> bool:
+        return not folder or (counts(folder_of(folder)) and not is_left_out(root, folder))
+
+    listing = Listing()
+    for path in _files_under(root, "", listing.repositories):
+        if is_source(path) and counts(folder_of(path)):
+            listing.files.add(path)
+        elif path.endswith(BUILD_FILES) and counts(folder_of(path)):
+            listing.build_files.add(path)
+    return listing
+
+
+def is_source(path: str) -> bool:
+    return is_java(path) or is_message_bundle(path)
+
+
+def is_left_out(root: Path, folder: str) -> bool:
+    """`target` is output where it stands in a module's top folder; deeper down it is a package."""
+    name = folder.rpartition("/")[2]
+    if name not in OUTPUT_NAMES:
+        return name in NEVER_SOURCE
+    return _is_module((root / folder).parent) and not _is_module(root / folder)
+
+
+def ignored_folders(root: Path, prefix: str) -> set[str]:
+    with suppress(GitError):
+        paths = _ls_files(root / prefix, "--others", "--ignored", "--directory")
+        return {prefix + path[:-1] for path in paths if path.endswith("/")} - {prefix + "."}
+    return set()
+
+
+def _is_module(folder: Path) -> bool:
+    return any(os.path.lexists(folder / sign) for sign in _MODULE_SIGNS)
+
+
+def _files_under(root: Path, prefix: str, repositories: list[str]) -> Iterator[str]:
+    try:
+        entries = _ls_files(root / prefix, "--cached", "--others", "--stage")
+    except GitError:
+        entries = []
+    if not entries:  # no git, no repository, or a folder that its repository ignores as a whole
+        yield from _walk(root, prefix, [], repositories)
+        return
+    repositories.append(prefix)
+    for entry in entries:
+        stage, _, path = entry.partition("\t") if "\t" in entry else ("", "", entry)
+        if not stage.startswith("160000") and not path.endswith("/"):
+            yield prefix + path
+        elif (root / prefix / path / ".git").exists() and not (root / prefix / path).is_symlink():
+            yield from _files_under(root, f"{prefix}{path.rstrip('/')}/", repositories)
+
+
+def _ls_files(folder: Path, *options: str) -> list[str]:
+    return os.fsdecode(git(folder, "ls-files", "-z", "--exclude-standard", *options)).split("\0")[:-1]
+
+
+def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], repositories: list[str]) -> Iterator[str]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        entries = list(os.scandir(root / prefix))
+    except OSError:
+        return
+    if (ignore_file := root / prefix / ".gitignore").is_file():
+        with suppress(OSError, ValueError):
+            rules = [(prefix, GitIgnoreSpec.from_lines(decode(ignore_file.read_bytes()).split("\n"))), *rules]
+    for entry in entries:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        path = prefix + entry.name + "/" * is_folder
+        verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
+        if next((verdict for verdict in verdicts if verdict is not None), False):
+            continue
+        if not is_folder:
+            yield path
+        elif os.path.lexists(root / path / ".git"):
+            yield from _files_under(root, path, repositories)
+        elif not is_left_out(root, path[:-1]):
+            yield from _walk(root, path, rules, repositories)

@@ -1,0 +1,66 @@
+"""The small chores of a folder: listing its files, and readying the ranker's model."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile
+
+from waypost_model import __version__
+from waypost_model.localize.corpus import Corpus
+from waypost_model.localize.model import Model, load_model, shipped_model
+from waypost_model.localize.signals.history import activity
+from waypost_model.progress import Progress
+from waypost_server.workspace.chore import Chore, Steps
+
+FILES_PER_STEP = 40
+
+
+class Task(Chore):
+    """A chore of one step."""
+
+    def __init__(self, title: str, work: Callable[[], None]) -> None:
+        self.title, self._work = title, work
+
+    def run(self, progress: Progress) -> Steps:
+        self._work()
+        yield from ()
+
+
+def trained_model_path(cache: Path) -> Path:
+    return cache / f"model-{__version__}.npz"
+
+
+class ModelSource:
+    """The model that `waypost train` adopted for a folder, else the shipped one; a new one is used at once."""
+
+    def __init__(self, cache: Path) -> None:
+        self._path = trained_model_path(cache)
+        self._loaded: tuple[int, Model] | None = None
+
+    @property
+    def model(self) -> Model:
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile):
+            modified = self._path.stat().st_mtime_ns
+            if self._loaded is None or self._loaded[0] != modified:
+                self._loaded = modified, load_model(self._path)
+            return self._loaded[1]
+        return shipped_model()
+
+
+class Warmer(Chore):
+    """Works out ahead of time what the first query after a change would otherwise wait for."""
+
+    title = "file features"
+
+    def __init__(self, corpus: Callable[[], Corpus], models: ModelSource) -> None:
+        self._corpus, self._models = corpus, models
+
+    def run(self, progress: Progress) -> Steps:
+        corpus, deeploc = self._corpus(), self._models.model.deeploc
+        activity(corpus)
+        rows = deeploc.files_without_features(corpus.files)
+        for start in range(0, len(rows), FILES_PER_STEP):
+            if self.due:
+                return
+            deeploc.file_features(corpus.files, rows[start : start + FILES_PER_STEP])
+            yield
