@@ -1,0 +1,75 @@
+"""The hover: does it name a home-made helper's equivalent, and how often does it speak on real code?"""
+
+import argparse
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from dataset import Dataset
+from tables import print_table
+from waypost_model.components.component import Component
+from waypost_model.components.extraction import extract_components
+from waypost_model.components.rows import component_in
+from waypost_model.java.declarations import Kind
+from waypost_model.progress import silent
+from waypost_server.answers.components import Document, FoundComponent, suggest
+from waypost_server.workspace.texts import read_source
+from waypost_server.workspace.workspace import Snapshot, Workspace
+
+HELPERS = Path(__file__).with_name("helpers")
+SAMPLE = 200
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="of the sample of Tomcat's methods; 0 was used for tuning")
+    parser.add_argument("--read", type=int, default=0, metavar="N", help="print the first N hovers on Tomcat")
+    dataset, arguments = Dataset.from_arguments(parser)
+    libraries = [str(dataset.jdk), str(dataset.clone("commons-lang"))]
+    with tempfile.TemporaryDirectory() as empty:
+        snapshot = Workspace([Path(empty)], {"libraries": libraries}).finish(silent)
+    rows = []
+    for file in sorted(HELPERS.glob("*.java")):
+        outcomes = [any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(snapshot, file)]
+        rows.append([file.name, len(outcomes), np.mean(outcomes)])
+    print_table(["", "helpers", "equivalent listed"], rows)
+
+    snapshot = Workspace([dataset.clone("tomcat")], {"libraries": libraries[:1]}).finish(silent)
+    fired = ((place, method, shown) for place, method, shown in random_hovers(snapshot, arguments.seed) if shown)
+    spoke = 0
+    for number, (place, method, shown) in enumerate(fired, 1):
+        spoke += place < SAMPLE
+        if number <= arguments.read:
+            print(f"{number}. {method.class_name}: {method.signature}  {method.summary[:90]}")
+            print(*(f"     {found.short_name}: {found.signature}  {found.summary[:70]}" for found in shown), sep="\n")
+        elif place >= SAMPLE:
+            break
+    print(f"It speaks on {spoke} of {SAMPLE} random methods of Tomcat.")
+
+
+def helper_hovers(snapshot: Snapshot, file: Path) -> Iterator[tuple[list[str], list[FoundComponent]]]:
+    document = Document(file, file.read_text())
+    for extract in extract_components(file.name, document.text)[1:]:
+        label = document.text.split("\n")[extract.component.first_line - 1]
+        yield label.partition("=")[2].split(), _hover(snapshot, document, extract.component)
+
+
+def random_hovers(snapshot: Snapshot, seed: int) -> Iterator[tuple[int, Component, list[FoundComponent]]]:
+    root, index = snapshot.folders[0].root, snapshot.folders[0].shelves[0].components
+    rows = np.flatnonzero(index.live & (index.column("kind") == Kind.METHOD))
+    order = rows[np.argsort(index.column("group")[rows], kind="stable")].tolist()
+    random.Random(seed).shuffle(order)
+    for place, row in enumerate(order):
+        method = component_in(index, row)
+        yield place, method, _hover(snapshot, Document(root / method.path, read_source(root, method.path, {})), method)
+
+
+def _hover(snapshot: Snapshot, document: Document, method: Component) -> list[FoundComponent]:
+    return suggest(snapshot, document, method.line, len(method.lead), "utf-16")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+import random
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support import COUPON, SHOP, assert_refused
+from waypost_model.components.catalog import Entry
+from waypost_model.components.catalog_csv import Sheet, format_catalog, parse_catalog
+from waypost_model.text.decoding import decode
+from waypost_server.workspace.catalog_file import CATALOG_FILE, CatalogFile
+
+CLEAN = "name,location,language,risk,Owner\nCafé,lib/pay.rb,Ruby,high,payments\nsort,lib/sort.c,C,,\n"
+
+
+def listed(project):
+    return project.json("catalog", "list")["entries"]
+
+
+def test_a_java_entry_fills_in_its_facets_and_follows_its_method(shop):
+    (entry,) = shop.json("catalog", "add", f"{COUPON}:9", "--facet", "domain=Retail")["entries"]
+    assert (entry["name"], entry["location"]) == ("shop.checkout.Coupon.isExpired", f"{COUPON}:8")
+    assert entry["facets"].items() >= {"domain": "Retail", "return_type": "primitive", "already_modified": "no"}.items()
+    moved = f"{SHOP}/offers/Coupon.java"
+    shop.put(moved, "\n\n" + (shop.root / COUPON).read_text().replace("shop.checkout", "shop.offers"))
+    (shop.root / COUPON).unlink()
+    assert listed(shop)[0]["location"] == f"{moved}:10"
+    assert "already exists" in shop.json("catalog", "add", f"{moved}:11")["message"]
+    shop.json("catalog", "remove", f"{moved}:11")
+    assert listed(shop) == []
+
+
+def test_entries_of_any_language_take_part_in_find(shop):
+    shop.json(
+        "catalog", "add", "https://example.com/iban.rb", "--summary", "Validates an IBAN", "--facet", "language=Ruby"
+    )
+    shop.json("catalog", "add", f"{COUPON}:8", "--facet", "domain=retail")
+    first = shop.find("validate a bank account's IBAN")[0]
+    assert (first.origin, first.uri) == ("catalog", "https://example.com/iban.rb")
+    expired = [found for found in shop.find("coupon is expired") if found.name.endswith("isExpired")]
+    assert [(found.origin, found.facets["domain"]) for found in expired] == [("catalog", "retail")]
+
+
+def test_a_lookup_is_exact_or_names_the_nearest_and_what_differs(project):
+    project.put(CATALOG_FILE, CLEAN)
+    found = project.json("catalog", "lookup", "--facet", "language=RUBY", "--facet", "risk=high")
+    assert [match["location"] for match in found["matches"]] == ["lib/pay.rb"]
+    missed = project.json("catalog", "lookup", "--facet", "language=ruby", "--facet", "risk=low")
+    assert (missed["found"], missed["nearest"][0]["differs"]) == (False, {"risk": "high"})
+    assert "waypost catalog add" in missed["message"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.replace(",", delimiter).replace("\n", "\r\n").encode() for delimiter in (";", "\t", ", ")),
+        f"sep=,\nOur components,,\n\n{CLEAN}\n,,,,\n".encode(),
+        "Owner,RISK,Language,Location,Name,\npayments,High,Ruby,lib/pay.rb,Café,\n,unknown,C,lib/sort.c,sort,\n".encode(),
+    ],
+)
+def test_a_catalog_reads_the_same_however_a_spreadsheet_saved_it(saved):
+    assert parse_catalog(decode(saved), "").complete().entries == parse_catalog(CLEAN, "").entries
+
+
+def test_the_teams_own_columns_and_title_survive_a_change(project):
+    file = project.put(CATALOG_FILE, f"Our components\n{CLEAN}")
+    project.json("catalog", "add", "lib/new.go")
+    sheet = parse_catalog(file.read_text(), "")
+    assert (sheet.titles, sheet.entries[0].extras, len(sheet.entries)) == (
+        [["Our components"]],
+        {"Owner": "payments"},
+        3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("addition", "cause"),
+    [
+        ("x,lib/x.c,C,scary,\n", "line 4: 'scary' is not a value of risk"),
+        ("x,,C,,\n", "line 4: the location is empty"),
+        ('"x,lib/x.c\n', "line 4: a quotation mark"),
+        ("<<<<<<< HEAD\nx,a\n=======\ny,b\n>>>>>>> main\n", "line 4: an unresolved merge conflict"),
+    ],
+)
+def test_a_fault_in_the_file_is_named_and_nothing_is_lost(project, addition, cause):
+    file = project.put(CATALOG_FILE, CLEAN + addition)
+    assert_refused(project.run("catalog", "add", "lib/new.go"), cause)
+    assert file.read_text() == CLEAN + addition
+
+
+def test_an_import_is_all_or_nothing_and_an_export_comes_back_whole(project):
+    assert_refused(project.run("catalog", "import", project.put("bad.csv", CLEAN + "x,y,C,scary,\n")), "line 4")
+    assert listed(project) == []
+    project.json("catalog", "import", project.put("good.csv", CLEAN))
+    project.json("catalog", "export", "out.csv")
+    assert (
+        parse_catalog(decode((project.root / "out.csv").read_bytes()), "").entries == parse_catalog(CLEAN, "").entries
+    )
+    assert project.json("catalog", "import", "out.csv")["message"] == "Imported 0 entries; 2 already existed."
+
+
+CELLS = st.text("=+-@'\",;\nab é", min_size=1).map(str.strip).filter(bool)
+
+
+@given(CELLS, CELLS, CELLS)
+def test_no_cell_is_a_formula_and_a_round_trip_is_lossless(name, location, note):
+    entry = Entry(name, location, summary=note, extras={"Note": note})
+    text = format_catalog(Sheet([entry]))
+    assert not text.partition("\n")[2].lstrip('"').startswith(("=", "+", "-", "@")) or name.startswith('"')
+    assert parse_catalog(text, "").entries == [entry]
+
+
+def test_writers_in_several_processes_lose_nothing(project):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda number: project.json("catalog", "add", f"lib/{number}.c"), range(6)))
+    assert sorted(entry["name"] for entry in listed(project)) == [f"{number}.c" for number in range(6)]
+
+
+def test_a_full_disk_leaves_the_catalog_as_it_was(project):
+    file = project.put(CATALOG_FILE, CLEAN)
+    script = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (200, 200)); import waypost_server.__main__"
+    command = [sys.executable, "-B", "-c", script, "catalog", "add", "lib/new.go"]
+    finished = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=False)
+    assert_refused(finished, "it is unchanged", status=1)
+    assert file.read_text() == CLEAN
+
+
+# Forks, so that 200 writers cost one start-up. Each edits a file, indexes, and adds an entry, until it is killed.
+WRITERS = """
+import itertools, os, sys
+from pathlib import Path
+from waypost_model.components.catalog import Entry
+from waypost_model.progress import silent
+from waypost_server.answers.catalog import add
+from waypost_server.workspace.catalog_file import CatalogFile
+from waypost_server.workspace.workspace import Workspace
+root = Path.cwd()
+Workspace([root]).finish(silent, only_localization=True)
+for line in sys.stdin:
+    if child := os.fork():
+        os.write(1, b"ready\\n"); sys.stdin.readline(); os.kill(child, 9); os.waitpid(child, 0)
+        continue
+    for number in itertools.count():
+        name = f"{line.strip()}-{number}"
+        add(CatalogFile(root, {}), Entry(name, name), None)
+        with open("acknowledged", "a") as log: log.write(name + "\\n")
+        Path("A.java").write_text(f"class A {{ int zeppelin{number}; }}")
+        Workspace([root]).finish(silent, only_localization=True)
+"""
+
+
+def test_200_kills_at_random_moments_lose_nothing(shop):
+    generator = random.Random(0)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", WRITERS], cwd=shop.root, **pipes) as writers:
+        for turn in range(200):
+            print(turn, file=writers.stdin, flush=True)
+            assert writers.stdout.readline() == "ready\n"
+            time.sleep(generator.uniform(0, 0.06))
+            print("kill", file=writers.stdin, flush=True)
+    acknowledged = set((shop.root / "acknowledged").read_text().split())
+    assert acknowledged
+    assert acknowledged <= {entry.name for entry in CatalogFile(shop.root, {}).read().complete().entries}
+    shop.put("A.java", "class A { int dirigible; }")
+    assert shop.top("dirigible").path == "A.java"

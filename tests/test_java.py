@@ -1,0 +1,56 @@
+import pytest
+
+from waypost_model.index.sources import file_rows
+from waypost_model.java.declarations import parse_java
+from waypost_model.java.javadoc import read_javadoc
+from waypost_model.java.paths import is_test
+
+
+def symbols(source):
+    return [found.symbol for found in parse_java(source).declarations]
+
+
+def test_java_25_is_read():
+    source = '''
+    import module java.base;
+    void main() {}
+    sealed interface Shape permits Square { record Square(int side) implements Shape { Square {} } }
+    class Box extends Base {
+        Box(int side) { check(side); super(side); }
+        String name(Object o) { return switch (o) { case Square(int _) when true -> """
+            square"""; default -> ""; }; }
+    }'''
+    expected = ["main", "Shape", "Shape.Square", "Shape.Square.Square", "Box", "Box.Box", "Box.name"]
+    assert symbols(source) == expected
+
+
+def test_a_broken_file_gives_what_it_can():
+    assert {"A", "A.fine"} <= set(symbols("class A { void fine() {} void half( { int x = "))
+
+
+@pytest.mark.parametrize(
+    "expression", ["(" * 5000 + "1" + ")" * 5000, "a" + ".next()" * 5000], ids=["nested", "chained"]
+)
+def test_extreme_expressions_are_indexed(expression):
+    (row,) = file_rows("A.java", f"class A {{ int deep() {{ return {expression}; }} }}")
+    assert row.lists["symbols"].tobytes() == b"A\nA.deep"
+
+
+@pytest.mark.parametrize(
+    ("comment", "summary"),
+    [
+        ("/** Joins {@code List<T>} items, e.g. words. More. */", "Joins List<T> items, e.g. words."),
+        ("/**\n * Like {@link Map#get(Object, int) get} but <b>safe</b>\n * <p>More */", "Like get but safe"),
+        ("/** {@return the size} */", "Returns the size."),
+        ("/** @return the size */", "Returns the size"),
+        ("/// Trims a text.\n/// @param text any", "Trims a text."),
+    ],
+)
+def test_the_first_sentence_of_a_javadoc(comment, summary):
+    assert read_javadoc(comment).summary == summary
+
+
+def test_tests_are_told_from_main_code():
+    tests = ["src/test/java/a/B.java", "app/src/androidTest/java/B.java", "x.ui.tests/src/B.java", "a/ParserTest.java"]
+    main = ["src/main/java/com/example/B.java", "src/main/java/a/test/B.java", "a/latest/Contest.java"]
+    assert [is_test(path) for path in tests + main] == [True] * len(tests) + [False] * len(main)

@@ -1,0 +1,94 @@
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from lsp_support import editor
+from support import COUPON_REPORT, Project, assert_refused
+from test_evaluate import case, cases_file
+from waypost_model.evaluation.cases import read_cases
+from waypost_model.evaluation.replay import Replay
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.model import shipped_model
+from waypost_model.training.samples import Sampler
+
+TOPICS = ["invoice", "parcel", "refund", "coupon", "basket", "wallet", "review", "author", "shelf", "courier"]
+
+
+@pytest.fixture
+def habits(project):
+    """In this project the fault is never in the class that the report names, but in its checker."""
+    generator = random.Random(0)
+    for topic in TOPICS:
+        name = topic.title()
+        project.put(f"{name}.java", f"class {name} {{ void save{name}() {{ {topic}.store({topic}); }} }}")
+        project.put(f"Rule{TOPICS.index(topic)}Test.java", f"class RuleTest {{ void verify() {{ {topic}.check(); }} }}")
+    before = project.commit("Start")
+    cases = []
+    for _ in range(240):
+        topic = generator.choice(TOPICS)
+        project.day += 1
+        files = [f"Rule{TOPICS.index(topic)}Test.java"]
+        cases.append(case(project, before, f"{topic.title()} cannot save the {topic}", files=files, split="train"))
+    return cases_file(project, *cases)
+
+
+def test_numpy_and_keras_give_the_same_scores(shop, cache):
+    from waypost_model.training.deeploc_fit import Network, fit_deeploc
+
+    words, rows = shipped_model().words, np.arange(8)
+
+    class AllFiles(Sampler):
+        def negatives(self, inquiry, generator):
+            return rows
+
+    cases = read_cases(cases_file(shop, case(shop, shop.git("rev-parse", "HEAD"))))
+    ((sample, inquiry),) = Replay(shop.root, cache).run(
+        cases, lambda c, corpus: (AllFiles(words)(c, corpus), Inquiry(corpus, c.report))
+    )
+    resumed = Network(words)
+    resumed.resume(shipped_model().deeploc.weights)
+    for network in (resumed, fit_deeploc([sample] * 16, words)):
+        expected = network(network.batch([sample])).numpy()[0, : len(rows)]
+        np.testing.assert_allclose(np.sort(network.exported().logits(inquiry, rows)), np.sort(expected), atol=0.03)
+
+
+def test_the_papers_variant_learns(project, habits, cache):
+    from waypost_model.training.paper_variant import PaperOptions, fit_paper_variant
+
+    replay, cases = Replay(project.root, cache), read_cases(habits)
+    options = PaperOptions(heights=(2, 3), filters=16, epochs=12)
+    outcomes = fit_paper_variant(replay, cases[:200], shipped_model().words, options).judge(replay, cases[200:])
+    assert np.mean([outcome.first <= 10 for outcome in outcomes]) > 0.8  # chance is a half
+
+
+async def test_training_is_adopted_where_better_and_a_running_server_picks_it_up(project, habits):
+    async with editor(project.root) as session:
+        await session.ready()
+        assert (await session.paths("Invoice cannot save the invoice"))[0] == "Invoice.java"
+        trained = project.json("train", "--cases", habits)
+        assert trained["adopted"]
+        assert trained["after"]["acc1"] > trained["before"]["acc1"]
+        assert (await session.paths("Invoice cannot save the invoice"))[0] == "Rule0Test.java"
+        again = project.json("train", "--cases", habits)
+        assert (again["adopted"], again["after"]) == (False, trained["after"])
+        project.run("train", "--forget")
+        assert (await session.paths("Invoice cannot save the invoice"))[0] == "Invoice.java"
+
+
+def test_too_little_history_is_said(shop):
+    assert_refused(shop.run("train"), "too little history")
+
+
+def without_tensorflow(project: Project, *arguments):
+    script = "import sys; sys.modules['tensorflow'] = sys.modules['keras'] = None; import waypost_server.__main__"
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=False)
+
+
+def test_only_training_needs_tensorflow_and_it_gives_the_install_command(project, habits):
+    assert without_tensorflow(project, "localize", "--text", COUPON_REPORT).returncode == 0
+    assert without_tensorflow(project, "evaluate", "--cases", habits, "--limit", 2).returncode == 0
+    assert_refused(without_tensorflow(project, "train", "--cases", habits), 'pip install ".[train]"', status=1)
