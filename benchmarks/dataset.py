@@ -36,9 +36,11 @@ class Dataset:
     def clone(self, repository: str) -> Path:
         return self.clones / repository.rpartition("/")[2]
 
+    def root(self, project: str) -> Path:
+        return self.clone(self.cases(project, "train")[0].repo)
+
     def replay(self, project: str) -> Replay:
-        root = self.clone(self.cases(project, "train")[0].repo)
-        return Replay(root, cache_for(root) / "replay")
+        return Replay(self.root(project), cache_for(self.root(project)) / "replay")
 
 
 def work_folder() -> Path:

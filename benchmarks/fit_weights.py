@@ -5,7 +5,7 @@ Finished stages are kept in the cache and not repeated; `--again` names the firs
 
 import argparse
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -19,13 +19,14 @@ from waypost_model.evaluation.cases import Case
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.model import SHIPPED, Model
 from waypost_model.localize.ranker import Ranker
-from waypost_model.training.examples import Example, file_example, method_examples
+from waypost_model.training.examples import Example, file_example, method_examples, thinned_example
 from waypost_model.training.samples import Sample, Sampler
 from waypost_model.training.word_fit import skip_gram
 
 STAGES = ("words", "deeploc", "examples", "methods")
 NEWEST_TRAIN_CASES = 1200
 """Of each project, so that the three large ones do not drown the rest."""
+THINNED = "thinned"
 HALVES = (("aspectj", "swt", "tomcat"), ("activemq", "eclipse-ui", "jdt"))
 
 
@@ -66,18 +67,23 @@ class Fitting:
 
         def replay() -> dict[str, Array]:
             stranger = self.deeploc(next(half for half in HALVES if project not in half))
-            return _packed(
-                self._dataset.replay(project).run(self.cases(project, split), partial(file_example, stranger))
-            )
+            if split == THINNED:
+                cases, example = self.cases(project, "train")[::2], thinned_example
+            else:
+                cases, example = self.cases(project, split), file_example
+            return _packed(self._dataset.replay(project).run(cases, partial(example, stranger)))
 
         return _unpacked(project, _cached(f"examples-{project}-{split}", replay))
 
-    def file_ranker(self, projects: Sequence[str], without: Sequence[str] = ()) -> Ranker:
+    def file_ranker(
+        self, projects: Sequence[str], without: Collection[str] = (), splits: Sequence[str] = ("train", "valid")
+    ) -> Ranker:
+        """Calibrated on the last of the splits."""
         from waypost_model.training.ranker_fit import calibrated, fit_ranker
 
-        train, valid = ([e for name in projects for e in self.examples(name, split)] for split in ("train", "valid"))
-        names = [name for name in train[0].signals if name not in without]
-        return calibrated(fit_ranker(train + valid, names), valid)
+        parts = [[e for name in projects for e in self.examples(name, split)] for split in (THINNED, *splits)]
+        names = [name for name in parts[0][0].signals if name not in without]
+        return calibrated(fit_ranker([example for part in parts for example in part], names), parts[-1])
 
     def method_examples(self, project: str) -> list[Example]:
         def replay() -> dict[str, Array]:

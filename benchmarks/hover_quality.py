@@ -33,7 +33,9 @@ def main() -> None:
         snapshot = Workspace([Path(empty)], {"libraries": libraries}).finish(silent)
     rows = []
     for file in sorted(HELPERS.glob("*.java")):
-        outcomes = [any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(snapshot, file)]
+        outcomes = [
+            any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(snapshot, file)
+        ]
         rows.append([file.name, len(outcomes), np.mean(outcomes)])
     print_table(["", "helpers", "equivalent listed"], rows)
 

@@ -10,7 +10,7 @@ from pytest_lsp import make_test_lsp_client
 
 from support import WAYPOST
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("PAT", 60))
 
 
 class Editor:
@@ -28,8 +28,15 @@ class Editor:
     async def paths(self, report):
         return [file["path"] for file in (await self.ask("waypost/localizeBug", {"report": report}))["files"]]
 
-    async def sees(self, report, expected):
-        await eventually(lambda: self.paths(report), lambda paths: paths == expected)
+    async def sees(self, word, expected):
+        """Waits until exactly these files are known to hold the word."""
+
+        def holders(answer):
+            return [
+                file["path"] for file in answer["files"] if f"shares words with the report: {word}" in file["reasons"]
+            ]
+
+        await eventually(lambda: self.ask("waypost/localizeBug", {"report": word}), lambda a: holders(a) == expected)
 
     def open(self, file, text=None):
         document = lsp.TextDocumentItem(file.as_uri(), "java", 1, file.read_text() if text is None else text)

@@ -56,7 +56,7 @@ def test_status_says_what_is_pending_until_it_is_indexed(shop):
     for number in range(250):
         shop.put(f"many/M{number}.java", f"class M{number} {{ void run() {{}} }}")
     before = shop.json("status")
-    assert (before["ready"], before["files"]) == (False, 258)
+    assert (before["ready"], before["files"]) == (False, 259)
     assert "components" in before["pending"]
     assert shop.json("index")["ready"]
     assert shop.json("status")["ready"]

@@ -96,7 +96,7 @@ EXPORTS = {
         {"issues": [{"key": "417", "fields": {"summary": "Surcharge twice", "description": "Overseas"}}]}
     ),
     "jira.csv": "Summary,Issue key,Issue id,Description\nSurcharge twice,417,9,Overseas\n",
-    "excel.csv": "\ufeffBugs of 2026;;\r\n;;\r\nDESCRIPTION;issue key;SUMMARY\r\n;;\r\nOverseas;417;Surcharge twice\r\n",
+    "excel.csv": "\ufeffOur bugs;;\r\n;;\r\nDESCRIPTION;issue key;SUMMARY\r\n;;\r\nOverseas;417;Surcharge twice\r\n",
     "bugzilla.xml": "<bugzilla><bug><bug_id>417</bug_id><short_desc>Surcharge twice</short_desc>"
     "<long_desc><thetext>Overseas</thetext></long_desc></bug></bugzilla>",
 }

@@ -57,7 +57,7 @@ def test_a_report_that_matches_nothing_lists_nothing(shop):
 
 def test_a_report_that_fits_many_files_alike_has_low_confidence(project):
     for number in range(40):
-        project.put(f"W{number}.java", f"class W{number} {{ void paint() {{ window.refresh(); }} }}")
+        project.put(f"p{number}/Pane.java", "class Pane { void paint() { window.refresh(); } }")
     answer = project.localize("window is broken")
     assert answer.low_confidence
     assert "stack trace" in answer.hint

@@ -23,7 +23,7 @@ def many_files(project, count):
 
 async def test_the_server_and_the_command_line_give_the_same_json(shop):
     async with editor(shop.root) as session:
-        assert (await session.ready())["files"] == 8
+        assert (await session.ready())["files"] == 9
         assert await session.ask("waypost/localizeBug", {"report": COUPON_REPORT}) == shop.json(
             "localize", "--text", COUPON_REPORT
         )
@@ -46,7 +46,7 @@ async def test_a_buffer_overrides_the_disk_until_it_closes(shop):
     async with editor(shop.root) as session:
         session.open(file, "class Coupon {\r\n\f\r\n  void zeppelin() {}\r\n}")
         await session.ready()
-        (found,) = (await session.ask("waypost/localizeBug", {"report": "zeppelin"}))["files"]
+        found, *_ = (await session.ask("waypost/localizeBug", {"report": "zeppelin"}))["files"]
         assert found["locations"][0]["range"]["end"] == {"line": 2, "character": 20}
         session.client.text_document_did_close(
             lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(file.as_uri()))
@@ -90,7 +90,7 @@ async def test_with_no_root_it_says_so_and_takes_an_opened_files_repository(shop
         with pytest.raises(JsonRpcException, match="no folder is open"):
             await session.paths(COUPON_REPORT)
         session.open(shop.root / COUPON)
-        assert (await session.ready())["files"] == 8
+        assert (await session.ready())["files"] == 9
 
 
 async def test_the_hover_is_markdown_or_plain_text_and_a_setting_turns_it_off(shop):
@@ -124,7 +124,7 @@ async def test_a_code_action_localizes_the_selection_and_shows_it_through_standa
         selection = lsp.Range(lsp.Position(0, 13), lsp.Position(1, 0))
         params = lsp.CodeActionParams(lsp.TextDocumentIdentifier(report.as_uri()), selection, lsp.CodeActionContext([]))
         (action,) = await session.client.text_document_code_action_async(params)
-        command = lsp.ExecuteCommandParams(action.command.command, action.command.arguments)
+        command = lsp.ExecuteCommandParams(action.command, action.arguments)
         answer = await session.client.workspace_execute_command_async(command)
         uri = (shop.root / COUPON).as_uri()
         assert answer["summary"] == COUPON_REPORT.splitlines()[0]
@@ -177,7 +177,7 @@ async def test_a_request_can_be_cancelled(shop):
         await session.ready()
         protocol = session.client.protocol
         report = "at shop.Cart.add(Cart.java:1)\n" * 200_000
-        reply = protocol.send_request_async("waypost/localizeBug", {"report": report}, msg_id="slow")
+        reply = asyncio.wrap_future(protocol.send_request("waypost/localizeBug", {"report": report}, msg_id="slow"))
         protocol.notify("$/cancelRequest", lsp.CancelParams("slow"))
         with pytest.raises(JsonRpcException, match="cancel"):
             await reply

@@ -12,6 +12,7 @@ from waypost_model.evaluation.cases import read_cases
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.model import shipped_model
+from waypost_model.training.paper_inputs import Pairer
 from waypost_model.training.samples import Sampler
 
 TOPICS = ["invoice", "parcel", "refund", "coupon", "basket", "wallet", "review", "author", "shelf", "courier"]
@@ -38,7 +39,7 @@ def habits(project):
 def test_numpy_and_keras_give_the_same_scores(shop, cache):
     from waypost_model.training.deeploc_fit import Network, fit_deeploc
 
-    words, rows = shipped_model().words, np.arange(8)
+    words, rows = shipped_model().words, np.arange(9)
 
     class AllFiles(Sampler):
         def negatives(self, inquiry, generator):
@@ -59,8 +60,9 @@ def test_the_papers_variant_learns(project, habits, cache):
     from waypost_model.training.paper_variant import PaperOptions, fit_paper_variant
 
     replay, cases = Replay(project.root, cache), read_cases(habits)
-    options = PaperOptions(heights=(2, 3), filters=16, epochs=12)
-    outcomes = fit_paper_variant(replay, cases[:200], shipped_model().words, options).judge(replay, cases[200:])
+    pairer = Pairer(shipped_model().words, cases[:200])
+    variant = fit_paper_variant(replay.run(cases[:200], pairer.random_files), PaperOptions((2, 3), 16, epochs=12))
+    outcomes = variant.judge(replay.run(cases[200:], pairer.all_files))
     assert np.mean([outcome.first <= 10 for outcome in outcomes]) > 0.8  # chance is a half
 
 

@@ -142,7 +142,7 @@ def _signature(found: Declaration, modifiers: set[str], returns: str, pairs: lis
     generics = _tidy(found.node.child_by_field_name("type_parameters"))
     listed = f"({', '.join(f'{type_name} {name}' for type_name, name in pairs)})"
     if found.kind is Kind.TYPE:
-        keyword = found.node.type.removesuffix("_declaration").replace("annotation_type", "@interface")
+        keyword = text_of(found.name_node.prev_sibling)
         return f"{keyword} {found.name}{generics}{listed if pairs else ''}"
     words = [
         "static" if "static" in modifiers else "",

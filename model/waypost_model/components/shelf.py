@@ -172,7 +172,7 @@ class Stock:
     def matches(self, rows: Ints, scores: Floats, limit: int) -> list[Match]:
         """The best rows, with overloads as one entry; a curated entry stands in for its method."""
         group, chosen = self.index.column("group"), dict[int, int]()
-        order = np.lexsort((self.index.column("arity")[rows], group[rows], -scores.round(6)))
+        order = np.lexsort((self.index.owners[rows], self.index.column("arity")[rows], group[rows], -scores.round(6)))
         for place in order.tolist():
             chosen.setdefault(int(group[rows[place]]), place)
             if len(chosen) == limit:

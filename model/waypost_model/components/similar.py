@@ -62,7 +62,9 @@ def is_relative(given: Component, other: Component) -> bool:
     return given.overrides or other.overrides or bool(family)
 
 
-def resemblance(stock: Stock, given: Extract, allowed: Mask, encoder: Encoder | None, with_relatives: bool = False) -> Resemblance:
+def resemblance(
+    stock: Stock, given: Extract, allowed: Mask, encoder: Encoder | None, with_relatives: bool = False
+) -> Resemblance:
     index, component, prints = stock.index, given.component, fingerprint(given)
     vector = encoder.encode([component.purpose])[0] if encoder else None
     promise = 1 + _word_promise(index, prints) + 0.02 * stock.popularity[0]

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
+from zlib import crc32
 
 import msgspec
 
@@ -31,6 +32,11 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def report(self) -> Report:
         return parse_report(self.text)
+
+    @property
+    def seed(self) -> int:
+        """For random draws that must not depend on the order of cases."""
+        return crc32(self.text.encode(errors="replace"))
 
     @property
     def time(self) -> float:

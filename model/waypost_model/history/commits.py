@@ -68,9 +68,8 @@ def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequen
 
 
 def _row(commit: Commit, prefix: str, past_reports: Mapping[str, str]) -> Row:
-    message = without_links(commit.message)
-    reports = [past_reports[id_] for id_ in issue_ids(message) if id_ in past_reports] if past_reports else []
-    text = "\n".join([message, *reports]) if commit.changed else ""
+    reports = [past_reports[id_] for id_ in issue_ids(commit.message) if id_ in past_reports] if past_reports else []
+    text = "\n".join([without_links(commit.message), *reports]) if commit.changed else ""
     terms = t.terms(text)
     keys = [MESSAGE(terms), MESSAGE(t.compounds(t.words(text))), MESSAGE_PAIRS(t.pairs(terms))]
     numbers = {"time": commit.time, "is_fix": commit.is_fix or bool(reports), "length": len(terms)}
@@ -79,6 +78,6 @@ def _row(commit: Commit, prefix: str, past_reports: Mapping[str, str]) -> Row:
         "paths": identities([prefix + path for path in commit.changed]),
         "names": t.keys(map(file_stem, commit.changed)),
         "renames": identities([prefix + path for rename in commit.renames for path in rename]),
-        "subject": as_array(commit.message.partition("\n")[0].encode()),
+        "subject": as_array(commit.subject.encode()),
     }
     return Row(commit.id, t.joined(keys), numbers, lists)

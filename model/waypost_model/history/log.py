@@ -13,11 +13,13 @@ from waypost_model.java.paths import is_java
 MOST_COMMITS = 100_000
 """Older commits say next to nothing about today's bugs; the limit bounds time and memory."""
 LONGEST_MESSAGE = 2000
+LONGEST_SUBJECT = 200
 
 _FIX = re.compile(
     r"(?i:\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|bz|defect|regression|crash|npe|resolves?|closes?)\b)"
     r"|\b[A-Z][A-Z0-9]+-\d{2,}\b|^\W{0,2}\d{4,7}\b"
 )
+_ISSUE_LINK = re.compile(r"https?://\S+[/=]((?:[A-Z]+-)?\d+)\b")
 _TRAILER = re.compile(r"^(?:[\w-]+-(?:by|id)|cc):.*$", re.IGNORECASE | re.MULTILINE)
 _HEADER = re.compile(rb"([0-9a-f]{40,64}) (-?\d*) ([0-9a-f ]*)\n(.*)", re.DOTALL)
 
@@ -33,6 +35,11 @@ class Commit:
     modified: list[str]
     """Those of them that it changed in place."""
     renames: list[tuple[str, str]]
+
+    @property
+    def subject(self) -> str:
+        """The first paragraph, with a link to a tracker cut down to the issue's id."""
+        return " ".join(_ISSUE_LINK.sub(r"\1", self.message.partition("\n\n")[0]).split())[:LONGEST_SUBJECT]
 
     @property
     def is_fix(self) -> bool:

@@ -32,6 +32,8 @@ class Matches:
     key_count: int
     length_column: str | None
     length_bias: float
+    least_rows: int = 0
+    """Rarity is taken as if there were this many rows: among a handful, no word would seem rare."""
 
     @cached_property
     def frequencies(self) -> Array:
@@ -40,7 +42,7 @@ class Matches:
 
     @cached_property
     def rarity(self) -> Floats:
-        return rarity(self.frequencies, self.index.count)
+        return rarity(self.frequencies, max(self.index.count, self.least_rows))
 
     def bm25(self, weights: Floats | float = 1.0) -> Floats:
         return self.total((self.rarity * weights)[self.hits.key] * self._saturated)

@@ -105,12 +105,18 @@ def _declared_in(body: Node, owner: Declaration | None, depth: int) -> Iterator[
             continue
         if node_type in _TRANSPARENT:
             yield from _declared_in(node, owner, depth + 1)
+        elif node_type == "identifier" and _is_type_keyword(node.prev_sibling):  # a class that is never closed
+            yield (owner := Declaration(Kind.TYPE, text_of(node), owner, body, node, None))
         elif (kind := _KINDS.get(node_type)) is not None and (name := _name_node(node)):
             declaration = Declaration(kind, text_of(name), owner, node, name, javadoc)
             yield declaration
             if kind is Kind.TYPE and (members := node.child_by_field_name("body")):
                 yield from _declared_in(members, declaration, depth + 1)
         javadoc = None
+
+
+def _is_type_keyword(node: Node | None) -> bool:
+    return node is not None and node.type in ("class", "interface", "enum")
 
 
 def _name_node(node: Node) -> Node | None:

@@ -52,7 +52,7 @@ class Evidence:
         return {name: values for group in self.groups.values() for name, values in group.items()}
 
 
-def gather(inquiry: Inquiry, deeploc: DeepLoc | None) -> Evidence:
+def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
     """No candidates means that nothing in the report occurs in the code or its history."""
     files = inquiry.corpus.files
     groups = {
@@ -76,8 +76,7 @@ def gather(inquiry: Inquiry, deeploc: DeepLoc | None) -> Evidence:
     reading = Reading(inquiry, [SourceFile(files, row) for row in candidates.tolist()])
     groups["passages"] = passages.signals(reading)
     groups["traits"] = traits.signals(inquiry, candidates)
-    if deeploc:
-        groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))
+    groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))
     return Evidence(inquiry, candidates, groups, scores)
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, best
+from waypost_model.arrays import Floats, Ints, Keys, best
 from waypost_model.history.commits import MESSAGE, MESSAGE_PAIRS
 from waypost_model.index import sources
-from waypost_model.index.scoring import Matches, match, rarity
+from waypost_model.index.scoring import Matches, match
 from waypost_model.index.segment import identities
 from waypost_model.java.paths import file_stem
 from waypost_model.localize.corpus import Corpus
@@ -82,13 +82,12 @@ class Inquiry:
 
     @cached_property
     def commit_messages(self) -> Matches:
-        return match(self.corpus.commits, MESSAGE, self.query.terms.keys, "length", 0.5)
+        return self._in_commits(MESSAGE(self.query.terms.keys))
 
     @cached_property
     def telling(self) -> Floats:
         """Near 0 for words that every commit message has ("fix", "wrong"), however rare they are in code."""
-        total = max(self.corpus.commits.count, 1000)
-        return np.minimum(rarity(self.commit_messages.frequencies, total) / 6, 1)
+        return np.minimum(self.commit_messages.rarity / 6, 1)
 
     @cached_property
     def term_weights(self) -> Floats:
@@ -107,7 +106,7 @@ class Inquiry:
     @cached_property
     def commit_likeness(self) -> Floats:
         """How much each commit's message resembles the report; about 1 if it repeats the summary."""
-        pairs = match(self.corpus.commits, MESSAGE_PAIRS, self.query.pairs.keys, "length", 0.5)
+        pairs = self._in_commits(MESSAGE_PAIRS(self.query.pairs.keys))
         words, terms = self.commit_messages, self.query.terms
         likeness = words.bm25(terms.summary + 0.3 * terms.description)
         likeness += 0.3 * pairs.bm25(self.query.pairs.summary + 0.3 * self.query.pairs.description)
@@ -202,6 +201,10 @@ class Inquiry:
     def blank(self) -> Floats:
         """A zero for each row of the file index."""
         return np.zeros(self.corpus.files.size)
+
+    def _in_commits(self, keys: Keys) -> Matches:
+        commits = self.corpus.commits
+        return Matches(commits, commits.hits(keys), len(keys), "length", length_bias=0.5, least_rows=1000)
 
 
 def _root_cause(report: Report, traces: list[int]) -> int | None:

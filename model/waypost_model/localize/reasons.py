@@ -13,10 +13,10 @@ from waypost_model.text import terms as t
 
 MOST_REASONS = 4
 _RELATIONS = {
-    "extends_named": "extends or implements a class that the report names",
-    "extends_lead": "extends or implements another suspect",
-    "extended_by_lead": "a supertype of another suspect",
-    "changed_with_lead": "often changed together with another suspect",
+    "extends_named": "declares a subtype of a class that the report names",
+    "extends_lead": "declares a subtype of another suspect",
+    "extended_by_lead": "extended or implemented by another suspect",
+    "changed_with_lead": "has been changed together with another suspect",
     "used_by_named": "used by a class that the report names",
     "used_by_lead": "used by another suspect",
 }

@@ -18,6 +18,7 @@ from waypost_model.training.samples import Sampler
 from waypost_model.training.word_fit import documents_of, skip_gram
 
 FEWEST_CASES = 60
+MOST_CASES = 1500
 LEAST_GAIN = 0.005
 """In mean reciprocal rank."""
 MOST_TERMS = 3_000_000

@@ -17,6 +17,7 @@ from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.methods import MethodEvidence
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import Signals
+from waypost_model.training.thinning import thinned
 
 MOST_FILES_FOR_METHODS = 3
 
@@ -30,8 +31,16 @@ class Example:
     """How many were fixed, candidates or not."""
 
 
-def file_example(deeploc: DeepLoc | None, case: Case, corpus: Corpus) -> Example:
-    evidence = gather(Inquiry(corpus, case.report), deeploc)
+def file_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
+    return _example(deeploc, case, Inquiry(corpus, case.report))
+
+
+def thinned_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
+    return _example(deeploc, case, thinned(case, corpus))
+
+
+def _example(deeploc: DeepLoc, case: Case, inquiry: Inquiry) -> Example:
+    evidence, corpus = gather(inquiry, deeploc), inquiry.corpus
     signals = {name: values.astype(np.float32) for name, values in evidence.signals.items()}
     return Example(case.repo, signals, np.isin(evidence.candidates, fixed_rows(case, corpus)), len(case.files))
 

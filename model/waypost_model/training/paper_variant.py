@@ -6,26 +6,19 @@ here they are in the logit.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from waypost_model.arrays import Array, Floats, Ints
-from waypost_model.embedding.words import WordVectors
-from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.metrics import Outcome, ranks_in
-from waypost_model.evaluation.replay import Replay
-from waypost_model.localize.deeploc import sentences
 from waypost_model.parallel import chunks
 from waypost_model.training.deeploc_fit import signature_of
 from waypost_model.training.encoders import TextEncoder, packed
 from waypost_model.training.framework import keras, tf
-from waypost_model.training.paper_inputs import Pairer, Pairing
+from waypost_model.training.paper_inputs import Pairing
 from waypost_model.training.samples import ROW_SCALE
-from waypost_model.training.word_fit import sent2vec
 
 BATCH = 50
-NEGATIVES = 300
 
 
 @dataclass(frozen=True)
@@ -36,8 +29,6 @@ class PaperOptions:
     epochs: int = 4
     negatives_per_epoch: int = 9
     """Drawn anew from each report's 300."""
-    hard_negatives: bool = False
-    """The 300 files most like the report, instead of 300 at random."""
     history: bool = True
 
 
@@ -54,7 +45,7 @@ class PaperNetwork(keras.Model):  # type: ignore[misc]
         self.built = True
 
     def logits(self, reports: Array, files: Array, history: Array) -> Array:
-        stacked = tf.stack([reports, files], axis=1)[..., None]
+        stacked = tf.stack([tf.broadcast_to(reports, tf.shape(files)), files], axis=1)[..., None]
         pooled = tf.nn.relu(tf.reduce_max(self.enhanced(stacked), axis=(1, 2)))
         logits: Array = self.verdict(pooled)[:, 0] + tf.linalg.matvec(history, self.history)
         return logits
@@ -63,34 +54,28 @@ class PaperNetwork(keras.Model):  # type: ignore[misc]
 @dataclass(frozen=True)
 class PaperVariant:
     network: PaperNetwork
-    pairer: Pairer
     history_range: Floats
     """The least and the greatest recency and frequency in training."""
 
-    def judge(self, replay: Replay, cases: Sequence[Case]) -> list[Outcome]:
-        """Every file is ranked."""
+    def judge(self, pairings: Sequence[Pairing]) -> list[Outcome]:
         features: dict[int, Floats] = {}
         score, outcomes = tf.function(self.network.logits, autograph=False, reduce_retracing=True), []
-        for case, pairing in zip(cases, replay.run(cases, self.pairer.all_files), strict=True):
+        for pairing in pairings:
             new = [key for key in dict.fromkeys(pairing.contents.tolist()) if key not in features]
             for keys in chunks(new, 200):
                 encoded = _encoded(self.network.files, [pairing.rows[key] / ROW_SCALE for key in keys])
                 features |= zip(keys, encoded, strict=True)
             files = np.stack([features[key] for key in pairing.contents.tolist()])
-            report = np.broadcast_to(_encoded(self.network.reports, [pairing.report]), files.shape)
+            report = _encoded(self.network.reports, [pairing.report])
             logits = score(report, files, _scaled(pairing.history, self.history_range)).numpy()
             order = np.lexsort((pairing.contents, -logits))
-            outcomes.append(Outcome(ranks_in(order, np.flatnonzero(pairing.is_fixed)), len(case.files)))
+            outcomes.append(Outcome(ranks_in(order, np.flatnonzero(pairing.is_fixed)), pairing.fixed))
         return outcomes
 
 
-def fit_paper_variant(replay: Replay, cases: Sequence[Case], words: WordVectors, options: PaperOptions) -> PaperVariant:
+def fit_paper_variant(pairings: Sequence[Pairing], options: PaperOptions) -> PaperVariant:
     keras.utils.set_random_seed(0)
-    generator, network = np.random.default_rng(0), PaperNetwork(words.dimensions, options)
-    described = [sentences(case.report) for case in cases]
-    sentence_words = sent2vec([lines[number] for lines in described for number in range(len(lines.sizes))])
-    pairer = Pairer(words, sentence_words)
-    pairings = replay.run(cases, partial(pairer.some_files, NEGATIVES, options.hard_negatives))
+    generator, network = np.random.default_rng(0), PaperNetwork(pairings[0].report.shape[1], options)
     history = np.concatenate([pairing.history for pairing in pairings])
     history_range = np.stack([history.min(axis=0), history.max(axis=0)])
     optimizer = keras.optimizers.Adam()
@@ -120,7 +105,7 @@ def fit_paper_variant(replay: Replay, cases: Sequence[Case], words: WordVectors,
         pairs = [(pairing, file) for pairing in pairings for file in _drawn(pairing, options, generator).tolist()]
         for places in chunks(generator.permutation(len(pairs)).tolist(), BATCH):
             compiled(batch_of([pairs[place] for place in places]))
-    return PaperVariant(network, pairer, history_range)
+    return PaperVariant(network, history_range)
 
 
 def _drawn(pairing: Pairing, options: PaperOptions, generator: np.random.Generator) -> Ints:

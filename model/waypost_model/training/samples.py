@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from waypost_model.arrays import Array, Floats, Ints, Mask, best
+from waypost_model.arrays import Array, Floats, Ints, Mask, Ragged, best
 from waypost_model.embedding.words import WordVectors
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import fixed_rows
+from waypost_model.index.segment import Segment
+from waypost_model.index.snapshot import Index
 from waypost_model.index.sources import SourceFile
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.deeploc import Interaction, file_rows, interaction, report_rows
@@ -35,11 +37,21 @@ class FileMatrices:
     def __init__(self, words: WordVectors) -> None:
         self.by_content: dict[int, Array] = {}
         self._words = words
+        self._contents: dict[tuple[Segment, ...], Ints] = {}
 
-    def add(self, file: SourceFile) -> int:
-        content = xxh3_64_intdigest(file.lines.values.data, xxh3_64_intdigest(file.lines.bounds.data)) >> 1
+    def add(self, files: Index, rows: Ints) -> Ints:
+        """The contents of some files."""
+        if files.segments not in self._contents:
+            self._contents = {files.segments: np.zeros(files.size, np.int64)}
+        contents = self._contents[files.segments]
+        for row in rows[contents[rows] == 0].tolist():
+            contents[row] = self._add(SourceFile(files, row).lines)
+        return contents[rows]
+
+    def _add(self, lines: Ragged) -> int:
+        content = xxh3_64_intdigest(lines.values.data, xxh3_64_intdigest(lines.bounds.data)) >> 1
         if content not in self.by_content:
-            scaled = np.rint(file_rows(file.lines, self._words) * ROW_SCALE)
+            scaled = np.rint(file_rows(lines, self._words) * ROW_SCALE)
             self.by_content[content] = np.clip(scaled, -127, 127).astype(np.int8)
         return content
 
@@ -53,12 +65,12 @@ class Sampler:
         inquiry, fixed = Inquiry(corpus, case.report), fixed_rows(case, corpus)
         if not len(fixed):
             return None
-        generator = np.random.default_rng([self._seed, xxh3_64_intdigest(case.text.encode(errors="replace"))])
+        generator = np.random.default_rng([self._seed, case.seed])
         others = self.negatives(inquiry, generator)
         others = others[~np.isin(others, fixed)]
         fixed = fixed[np.argsort(corpus.files.owners[fixed])][:MOST_FIXED]
         rows = np.array(list(dict.fromkeys([*fixed.tolist(), *others.tolist()]))[:FILES])
-        contents = [self._matrices.add(SourceFile(corpus.files, row)) for row in rows.tolist()]
+        contents = self._matrices.add(corpus.files, rows).tolist()
         files = [self._matrices.by_content[content] for content in contents]
         return Sample(report_rows(inquiry.report, self._words), files, interaction(inquiry, rows), np.isin(rows, fixed))
 

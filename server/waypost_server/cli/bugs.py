@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from waypost_model.evaluation.replay import Replay
 
 OWN_FIXES_TO_REPLAY = 200
-OWN_FIXES_TO_LEARN = 1500
 EASIER = "Commit messages stand in for reports. They are written after the fix, so real reports score lower."
 
 _cases = click.option("--cases", "cases_file", type=options.EXISTING_FILE, help="Fixed bugs, as JSON lines.")
@@ -120,7 +119,7 @@ def train(
     """
     from waypost_model.evaluation.cases import read_cases
     from waypost_model.evaluation.own_fixes import own_fixes
-    from waypost_model.training.adaptation import adapt
+    from waypost_model.training.adaptation import MOST_CASES, adapt
     from waypost_server.cli.bug_rendering import measure_lines
     from waypost_server.workspace.caches import cache_for
     from waypost_server.workspace.upkeep import ModelSource, trained_model_path
@@ -132,8 +131,8 @@ def train(
         return
     with progress_bars() as progress:
         replay = _replay(root, reports, progress)
-        cases = read_cases(cases_file) if cases_file else own_fixes(root, OWN_FIXES_TO_LEARN, replay.past_reports)
-        cases = [case for case in cases if case.split != "test"][-OWN_FIXES_TO_LEARN:]
+        cases = read_cases(cases_file) if cases_file else own_fixes(root, MOST_CASES, replay.past_reports)
+        cases = [case for case in cases if case.split != "test"][-MOST_CASES:]
         result = adapt(replay, cases, ModelSource(cache).model, seed)
     if result.is_better:
         result.model.save(trained_model_path(cache))

@@ -11,11 +11,10 @@ from waypost_server.lsp.uris import path_of
 SHORTEST_REPORT = 8
 
 
-async def code_actions(ls: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+async def code_actions(ls: Session, params: lsp.CodeActionParams) -> list[lsp.Command]:
     if params.context.only and lsp.CodeActionKind.Empty not in params.context.only:
         return []
-    commands = await ls.compute(lambda: _commands(ls, params.text_document.uri, params.range))
-    return [lsp.CodeAction(command.title, command=command) for command in commands]
+    return await ls.compute(lambda: _commands(ls, params.text_document.uri, params.range))
 
 
 def _commands(ls: Session, uri: str, selection: lsp.Range) -> list[lsp.Command]:

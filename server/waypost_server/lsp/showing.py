@@ -44,8 +44,8 @@ def show(ls: Session, answer: object) -> None:
             places = ", ".join(f"{entry.name} at {entry.location}" for entry in entries[:NAMES_IN_MESSAGE])
             ls.tell(f"{answer.message} {'Nearest: ' if entries and entries[0].differs else ''}{places}")
         case Status():
-            ls.tell(f"{answer.files:,} files; " + (f"pending: {', '.join(answer.pending)}" if answer.pending else "ready"),
-            )
+            state = f"pending: {', '.join(answer.pending)}" if answer.pending else "ready"
+            ls.tell(f"{answer.files:,} files; {state}")
 
 
 def unmark(ls: Session, uris: Iterable[str]) -> None:

@@ -97,7 +97,7 @@ class Workspace:
         chores = self.localization_chores if only_localization else self.chores
         while chore := next((chore for chore in chores() if chore.pending), None):
             chore.finish(progress)
-        self.save()
+            self.save()
         return self.snapshot()
 
     def survey(self) -> Snapshot:
@@ -107,7 +107,7 @@ class Workspace:
             tried.add(chore)
             if chore.is_quick():
                 chore.finish(silent)
-        self.save()
+                self.save()
         return self.snapshot()
 
     @property
