@@ -10,4 +10,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def _cell(value: object) -> str:
-    return f"{value:.3f}".replace("0.", ".", abs(value) < 1) if isinstance(value, float) else str(value)
+    return f"{value:.3f}".removeprefix("0") if isinstance(value, float) else str(value)

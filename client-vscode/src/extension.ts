@@ -44,7 +44,10 @@ export function activate(context: vscode.ExtensionContext): void {
           .catch(complain),
       ),
     ),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("waypost.server") && restart()),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("waypost.server")) void restart();
+      else if (change.affectsConfiguration("waypost")) server.announceSettings().catch(complain);
+    }),
   );
   void restart();
 }

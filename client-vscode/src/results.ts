@@ -64,9 +64,8 @@ export class Results implements vscode.TreeDataProvider<Node> {
         const methods = file.children.filter((child) => child.place);
         return methods.length ? methods : [file];
       });
-    const here = stops.findIndex((stop) =>
-      [stop, stop.parent, ...stop.children].includes(this.current ?? ({} as Node)),
-    );
+    const { current } = this;
+    const here = stops.findIndex((stop) => current && [stop, stop.parent, ...stop.children].includes(current));
     const next = stops.at((here < 0 ? Math.min(direction, 0) : here + direction) % stops.length);
     if (next) {
       await this.view.reveal(next, { select: true });

@@ -48,6 +48,11 @@ export class Server {
     await starting;
   }
 
+  /** The server then asks for the settings itself. */
+  async announceSettings(): Promise<void> {
+    await (await this.client)?.sendNotification("workspace/didChangeConfiguration", { settings: null });
+  }
+
   async stop(): Promise<void> {
     await (await this.client)?.dispose().catch(() => undefined);
   }
@@ -96,18 +101,13 @@ export class Server {
           { scheme: "file", pattern: "**/*.properties" },
         ],
         outputChannel: this.log,
-        synchronize: { configurationSection: "waypost" },
         middleware: { handleWorkDoneProgress: (_token, progress) => this.showProgress(progress) },
       },
     );
     client.registerFeature(OWN_VIEWS);
     client.onDidChangeState(({ newState }) => {
-      this.show(
-        ...((newState === State.Stopped ? ["$(warning)", "Not running"] : ["$(milestone)", "Ready"]) as [
-          string,
-          string,
-        ]),
-      );
+      if (newState === State.Stopped) this.show("$(warning)", "Not running");
+      else this.show("$(milestone)", "Ready");
     });
     await client.start().catch(() => {
       throw new Error(`${command} did not start. The log says why; reinstall it, or set waypost.server.path.`);

@@ -25,6 +25,7 @@ def signals(inquiry: Inquiry) -> Signals:
         "similar_commits": sum_by(files, alike**2 * focus / (1 + which / 20), size),
         "similar_commits_this_year": sum_by(files, alike**2 * focus / (1 + age / 180), size),
         "similar_commits_this_month": sum_by(files, alike**2 * focus / (1 + age / 10), size),
+        "similar_commits_in_folder": corpus.by("folder").spread_best(sum_by(files, alike**2 * focus, size)),
         **_words_of_past_commits(inquiry),
         **activity(corpus),
     }

@@ -20,6 +20,9 @@ def signals(inquiry: Inquiry, suspicion: Floats, named: Floats) -> Signals:
         "used_by_lead": _referred_to(inquiry, "mentions", leads, weights),
         "used_by_named": _referred_to(inquiry, "mentions", named_leads, named_weights),
         "uses_lead": _referring(inquiry, sources.EXACT, leads, weights),
+        "uses_named": _referring(inquiry, sources.EXACT, named_leads, named_weights),
+        "named_like_lead": _named_like(inquiry, leads, weights),
+        "share_among_namesakes": suspicion / np.maximum(corpus.by("name").spread_best(suspicion), 1e-9),
         "extends_lead": _referring(inquiry, sources.SUPERTYPE, leads, weights),
         "extends_named": _referring(inquiry, sources.SUPERTYPE, named_leads, named_weights),
         "extended_by_lead": _referred_to(inquiry, "supertypes", leads, weights),
@@ -46,6 +49,15 @@ def _referring(inquiry: Inquiry, field: Field, leads: Ints, weights: Floats) -> 
     found = match(inquiry.corpus.files, field, names[leads].astype(np.uint32))
     others = names[found.hits.row] != names[leads][found.hits.key]
     return found.total(others * (weights / np.maximum(found.frequencies, 1) ** 0.5)[found.hits.key])
+
+
+def _named_like(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
+    files = inquiry.corpus.files
+    words = Ragged.of([files.values("name_terms", lead) for lead in leads.tolist()])
+    found = match(files, sources.NAME_WORDS, words.values)
+    others = files.column("name")[found.hits.row] != files.column("name")[leads][words.owners][found.hits.key]
+    shared = found.total(others * (found.rarity * weights[words.owners])[found.hits.key])
+    return shared / np.maximum(files.column("name_length"), 1) ** 0.5
 
 
 def _changed_with(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
