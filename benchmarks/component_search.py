@@ -40,11 +40,7 @@ from waypost_server.workspace.workspace import Snapshot, Workspace
 
 SIMILAR_FROM = 1.5
 FOLDS = 5
-GRID = {
-    "words": (0.05, 0.1, 0.15, 0.25),
-    "call_usage": (0.2, 0.3, 0.4, 0.5),
-    "class_usage": (0.1, 0.2, 0.3, 0.4),
-}
+GRID = {"words": (0.05, 0.15), "documented": (0.1, 0.25), "call_usage": (0.15, 0.25), "class_usage": (0.25, 0.35)}
 
 
 def main() -> None:

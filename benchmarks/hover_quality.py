@@ -32,7 +32,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as empty:
         snapshot = Workspace([Path(empty)], {"libraries": libraries}).finish(silent)
     rows = []
-    for file in sorted(HELPERS.glob("*.java")):
+    for file in [HELPERS / "Tuning.java", HELPERS / "HeldOut.java"][: 1 + bool(arguments.seed)]:
         outcomes = [
             any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(snapshot, file)
         ]

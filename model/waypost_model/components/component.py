@@ -61,6 +61,12 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
         return f"{' '.join(split_identifier(self.simple_name))}. {self.summary}"[:240]
 
     @property
+    def explained_purpose(self) -> str:
+        """Without Javadoc, its parameters have to say what it works on."""
+        parameters = split_identifier(" ".join([*self.parameter_types, *self.parameter_names]))
+        return self.purpose if self.summary else self.purpose + " ".join(parameters)
+
+    @property
     def meaning(self) -> str:
         """What the sentence encoder reads."""
         names = [self.class_name, self.simple_name] if self.kind is Kind.METHOD else [self.class_name]

@@ -18,6 +18,7 @@ LONGEST_CODE = 6000
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 _MODIFIER = re.compile(r"@?[\w.]+")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?\s*|\bfinal\s+")
+_UNQUALIFIED = re.compile(r"(?<![.\w])\w+")
 _IMPLICITLY_PUBLIC = ("interface_declaration", "annotation_type_declaration")
 
 
@@ -28,6 +29,8 @@ class Extract:
     component: Component
     doc: str = ""
     code: str = ""
+    uses_its_class: bool = False
+    """Whether its code names a field or another method of its class. Known only from `extract_named_on`."""
 
 
 def extract_components(path: str, text: str, least: Visibility = Visibility.PRIVATE) -> list[Extract]:
@@ -36,7 +39,8 @@ def extract_components(path: str, text: str, least: Visibility = Visibility.PRIV
 
 def extract_named_on(path: str, text: str, line: int) -> list[Extract]:
     """Only the components whose names stand on one line, which is far quicker in a long file."""
-    return list(_Extractor(path, text).extracts(Visibility.PRIVATE, range(line, line + 1)))
+    extractor = _Extractor(path, text)
+    return [extractor.with_uses(found) for found in extractor.extracts(Visibility.PRIVATE, range(line, line + 1))]
 
 
 def package_of(text: str) -> str:
@@ -100,6 +104,13 @@ class _Extractor:
             facets = self._deriver.facets(component, doc, body, overloads[found.symbol, len(pairs)])
             code = text_of(body)[:LONGEST_CODE]
             yield Extract(replace(component, facets=facets), f"{doc.description} {doc.returns}", code)
+
+    def with_uses(self, extract: Extract) -> Extract:
+        component = extract.component
+        members = {found.name for found in self._java.declarations if found.kind in (Kind.FIELD, Kind.METHOD)}
+        members -= {component.simple_name, *component.parameter_names}
+        uses = not {"this", "super", *members}.isdisjoint(_UNQUALIFIED.findall(extract.code))
+        return Extract(component, extract.doc, extract.code, uses)
 
     def _comment_of(self, found: Declaration) -> str:
         """Its Javadoc, in the classic form or as Java 23's `///` lines."""

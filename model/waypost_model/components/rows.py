@@ -1,6 +1,7 @@
 """The rows that component search reads: one for each component, and one for what each file uses."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -53,16 +54,14 @@ def fingerprint(extract: Extract) -> Fingerprint:
     code = _COMMENT.sub("", extract.code) if "/" in extract.code else extract.code
     return Fingerprint(
         HEAD(name),
-        HEAD(t.joined([*head, t.keys(shape_of(component))])),
+        HEAD(t.joined([*head, t.keys(_shape(component))])),
         DOC(t.joined([summary, t.pairs(summary), t.terms(extract.doc)])),
         CODE(t.joined([t.terms(code), t.keys(f"{name}(" for name in _CALLED.findall(code)), _operators(code)])),
     )
 
 
-def shape_of(component: Component) -> list[str]:
-    if component.kind is Kind.TYPE:
-        return []
-    return [f"out {erased(component.returns)}", *(f"in {erased(name)}" for name in component.parameter_types)]
+def shape_of(parameter_types: Sequence[str], returns: str) -> list[str]:
+    return [f"out {erased(returns)}", *(f"in {erased(name)}" for name in parameter_types)]
 
 
 def component_row(extract: Extract, owner: str) -> Row:
@@ -73,7 +72,7 @@ def component_row(extract: Extract, owner: str) -> Row:
     keys = [
         *prints[1:],
         WORDS(words),
-        SHAPE(t.keys([*shape_of(component), *receiver])),
+        SHAPE(t.keys([*_shape(component), *receiver])),
         FACET(t.keys(facets.tokens(component.facets))),
     ]
     numbers = {
@@ -119,6 +118,10 @@ def usage_rows(path: str, text: str) -> list[Row]:
 
 COMPONENTS = Recipe("components", is_java, component_rows)
 USAGE = Recipe("usage", is_java, usage_rows)
+
+
+def _shape(component: Component) -> list[str]:
+    return [] if component.kind is Kind.TYPE else shape_of(component.parameter_types, component.returns)
 
 
 def _call(component: Component) -> str:

@@ -1,13 +1,15 @@
 """Finding components by plain words or by a signature."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Mask, best, relative
 from waypost_model.components.component import Visibility
-from waypost_model.components.rows import SHAPE, WORDS, component_in
+from waypost_model.components.rows import DOC, SHAPE, WORDS, component_in, shape_of
 from waypost_model.components.shelf import Stock
 from waypost_model.components.signatures import Signature, parse_signature
 from waypost_model.components.type_fit import type_fit
@@ -27,11 +29,12 @@ _ASKING = re.compile(r"(?i)\b(?:(?:in|using|with) java\b|java(?![\w.])|how (?:to
 class Weights:
     """Beside a cosine of weight 1."""
 
-    words: float = 0.25
-    call_usage: float = 0.2
-    class_usage: float = 0.35
-    named: float = 0.1
-    not_a_method: float = -0.1
+    words: float = 0.08
+    javadoc_words: float = 0.06
+    documented: float = 0.24
+    call_usage: float = 0.19
+    class_usage: float = 0.28
+    not_a_method: float = -0.15
 
 
 WEIGHTS = Weights()
@@ -39,6 +42,7 @@ _FULL_CALL_USAGE, _FULL_CLASS_USAGE = np.log1p(2000), np.log1p(8000)
 _OWN_CODE = 0.22  # the workspace's components are wanted more than their small usage says
 _CURATED = 0.12
 _DEPRECATED = -0.4
+_CLASS_NAMED, _METHOD_NAMED = 0.06, 0.03
 _NOT_PUBLIC = -0.08
 _TYPES = 1.2
 
@@ -55,11 +59,12 @@ def search(
     vector = encoder.encode([spelled])[0] if encoder and spelled.strip() else None
     # Until a component has its vector, its words stand in for its meaning.
     has_vector = (stock.meaning_rows >= 0) & (vector is not None)
-    stand_in = 0.6 * words * ~has_vector
+    stand_in = 0.75 * words * ~has_vector
 
     rough = stand_in if vector is None else stand_in + stock.rough_cosines(vector)
-    shape = _shape_overlap(stock, signature) if signature else 0
-    fixed = weights.words * words + _standing(stock, text, weights)
+    shape = _TYPES * shape_overlap(stock, signature.parameter_types, signature.returns) if signature else 0
+    javadoc = relative(match(stock.index, DOC, keys, "doc_length", 0.5).bm25() * allowed)
+    fixed = weights.words * words + weights.javadoc_words * javadoc + _standing(stock, weights) + _named(stock, text)
     relevant = allowed & ((words > 0) | (rough > LEAST_COSINE - 0.1) | (shape > 0))
     promise = 2 + rough + fixed + shape + _usage(weights, *stock.popularity)
     rows = best(promise * relevant, FINALISTS, stock.index.column("group"))
@@ -74,7 +79,7 @@ def search(
 
 def most_used(stock: Stock, allowed: Mask) -> tuple[Ints, Floats]:
     """For a search by facets alone."""
-    standing = _standing(stock, "", WEIGHTS) + stock.is_curated + 0.5 * ~stock.is_library
+    standing = _standing(stock, WEIGHTS) + stock.is_curated + 0.5 * ~stock.is_library
     promise = 2 + standing + _usage(WEIGHTS, *stock.popularity)
     rows = best(promise * allowed, 25 * FINALISTS, stock.index.column("group"))
     return rows, standing[rows] + usage_scores(stock, rows, WEIGHTS)
@@ -93,12 +98,19 @@ def _usage(weights: Weights, calls: Floats, classes: Floats) -> Floats:
     return usage
 
 
-def _standing(stock: Stock, text: str, weights: Weights) -> Floats:
-    """What speaks for a component apart from its text and its usage."""
+def _named(stock: Stock, text: str) -> Floats:
     column, spelled = stock.index.column, t.keys(word.decode() for word in t.words(text))
-    named = np.isin(column("class"), spelled) * 0.5 + np.isin(column("name"), spelled) * 0.5
+    return _CLASS_NAMED * np.isin(column("class"), spelled) + _METHOD_NAMED * np.isin(column("name"), spelled)
+
+
+@lru_cache(maxsize=1)
+def _standing(stock: Stock, weights: Weights) -> Floats:
+    """What speaks for a component apart from the query and its usage."""
+    column = stock.index.column
+    # A library explains most what matters most. A team's own code often has no Javadoc, whatever its worth.
+    documented = np.where(stock.is_library, np.log1p(column("doc_length")) / 5, 0.8)
     standing: Floats = (
-        weights.named * named
+        weights.documented * documented
         + weights.not_a_method * (column("kind") != Kind.METHOD)
         + _DEPRECATED * column("is_deprecated")
         + _NOT_PUBLIC * (column("visibility") < Visibility.PUBLIC)
@@ -108,10 +120,11 @@ def _standing(stock: Stock, text: str, weights: Weights) -> Floats:
     return standing
 
 
-def _shape_overlap(stock: Stock, signature: Signature) -> Floats:
-    shape = t.keys([f"out {signature.returns}", *(f"in {name}" for name in signature.parameter_types)])
+def shape_overlap(stock: Stock, parameter_types: Sequence[str], returns: str) -> Floats:
+    """From 0 to 1: a rough `type_fit` for all components at once."""
+    shape = t.keys(shape_of(parameter_types, returns))
     shared = match(stock.index, SHAPE, shape).presence(np.ones(len(shape))) / len(shape)
-    overlap: Floats = _TYPES * shared / (1 + 0.2 * abs(stock.index.column("arity") - len(shape) + 1))
+    overlap: Floats = shared / (1 + 0.2 * abs(stock.index.column("arity") - len(parameter_types)))
     return overlap
 
 

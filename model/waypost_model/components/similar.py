@@ -1,6 +1,7 @@
 """Components that look like a given one: in name, signature, Javadoc, code and meaning."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, r
 from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract
 from waypost_model.components.rows import Fingerprint, component_in, fingerprint
-from waypost_model.components.search import WEIGHTS, usage_scores
+from waypost_model.components.search import WEIGHTS, shape_overlap, usage_scores
 from waypost_model.components.shelf import Stock
 from waypost_model.components.type_fit import type_fit
 from waypost_model.embedding.encoder import Encoder
@@ -17,7 +18,7 @@ from waypost_model.index.segment import identity
 from waypost_model.index.snapshot import Index
 from waypost_model.java.declarations import Kind
 
-FINALISTS = 120
+FINALISTS = 60
 _KEYS_PER_FIELD = 24
 _COMMONEST_KEY = 0.03  # as a share of all components; commoner keys cost time and choose nothing
 
@@ -36,7 +37,7 @@ class Resemblance:
     types: Floats
     usage: Floats
 
-    @property
+    @cached_property
     def scores(self) -> Floats:
         deprecated = np.array([component.is_deprecated for component in self.components])
         text = 0.15 * self.name + 0.25 * self.head + 0.6 * self.doc + 0.3 * self.code + 0.6 * self.meaning
@@ -66,12 +67,13 @@ def resemblance(
     stock: Stock, given: Extract, allowed: Mask, encoder: Encoder | None, with_relatives: bool = False
 ) -> Resemblance:
     index, component, prints = stock.index, given.component, fingerprint(given)
-    vector = encoder.encode([component.purpose])[0] if encoder else None
+    vector = encoder.encode([component.explained_purpose])[0] if encoder else None
     promise = 1 + _word_promise(index, prints) + 0.02 * stock.popularity[0]
     ties = index.column("group")
     rows = best(promise * allowed, FINALISTS, ties)
     if vector is not None:
         meant = 1 + stock.rough_cosines(vector) + 0.02 * (stock.popularity[0] + stock.popularity[1]) + 0.1 * promise
+        meant += 0.3 * shape_overlap(stock, component.parameter_types, component.returns)
         rows = np.union1d(rows, best(meant * allowed, FINALISTS, ties))
     found = {row: component_in(index, row) for row in rows.tolist()}
     found = {row: other for row, other in found.items() if with_relatives or not is_relative(component, other)}

@@ -41,10 +41,13 @@ def type_fit(parameters: Sequence[str], returns: str, offered: Component) -> flo
     """From 0 to 1. An instance method's receiver may be one of the parameters: `text.isBlank()`."""
     if offered.kind is Kind.TYPE:
         return 0.0
-    inputs = _paired(parameters, offered.parameter_types)
+    required = [name for name in offered.parameter_types if not name.endswith("...")]
+    ways = [offered.parameter_types, required]
+    inputs = max(_paired(parameters, way) for way in ways)
     if offered.kind is Kind.METHOD and not offered.is_static:
-        inputs = max(0.7 * inputs, _paired(parameters, (offered.class_name, *offered.parameter_types)))
-    return 0.7 * inputs + 0.3 * type_likeness(returns, offered.returns) if returns else inputs
+        inputs = max(0.7 * inputs, *(_paired(parameters, (offered.class_name, *way)) for way in ways))
+    output = max(type_likeness(returns, offered.returns), 0.7 * (returns == "void"))  # a result can be ignored
+    return 0.7 * inputs + 0.3 * output if returns else inputs
 
 
 def takes_receiver(parameters: Sequence[str], offered: Component) -> bool:

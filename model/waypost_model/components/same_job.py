@@ -1,0 +1,101 @@
+"""When one component could take the place of another. Most code that looks alike could not."""
+
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+
+import numpy as np
+
+from waypost_model.arrays import Mask
+from waypost_model.components.component import Component
+from waypost_model.components.extraction import Extract
+from waypost_model.components.similar import Resemblance
+from waypost_model.components.type_fit import takes_receiver
+from waypost_model.java.declarations import Kind
+from waypost_model.java.paths import is_test
+from waypost_model.text.terms import terms
+
+LEAST_TYPE_FIT = 0.75
+LEAST_FOR_LIKELY = 0.68
+LEAST_FOR_EVIDENT = 1.05
+LEAST_FOR_COPY = 0.95
+LEAST_FOR_TYPE = 0.75
+SHORTEST_COPY = 25
+"""In terms of its body: shorter methods are alike without being worth sharing."""
+
+_ENTRY_OR_SETTER = re.compile(r"main$|set[A-Z]")
+_QUESTION = re.compile(r"(?:get|is|has|to)[A-Z]|\w+Value$")
+_UNDOING = re.compile(r"(?i)un(?:escap|quot|pack|zip|wrap|capital|register)|de(?:cod|crypt|compress|serial|capital)")
+_STUB = re.compile(r'\{\s*(?://.*\n\s*)*(?:return (?:null|false|0|"");|throw new \w+\(.*\);)?\s*\}')
+_ACCESSOR = re.compile(r'\{\s*(?:return\s+[\w."-]+|(?:this\.)?\w+\s*=\s*\w+)\s*;\s*\}')
+
+
+class Role(Enum):
+    """The less a declaration is tied to its class, the less evidence a suggestion needs."""
+
+    TYPE = auto()
+    STUB = auto()
+    """It is still to be written."""
+    HELPER = auto()
+    """It works on its arguments, with nothing of its class."""
+    UTILITY = auto()
+    """It is static, but uses more of its class."""
+    MEMBER = auto()
+    """It works on its object, so only a copy of it is worth showing."""
+
+
+def role_of(given: Extract) -> Role | None:
+    """None for what has to be written whatever else exists, or is too small to share."""
+    component, code = given.component, given.code
+    if component.kind is not Kind.METHOD:
+        return Role.TYPE if component.kind is Kind.TYPE and not is_test(component.path) else None
+    is_test_case = is_test(component.path) and not component.parameter_types
+    if component.overrides or is_test_case or _ENTRY_OR_SETTER.match(component.simple_name) or not code:
+        return None
+    if _STUB.fullmatch(code):
+        says_what_for = component.is_static or bool(component.parameter_types and component.returns != "void")
+        return Role.STUB if says_what_for or component.summary else None
+    if _ACCESSOR.fullmatch(code):
+        return None
+    if not given.uses_its_class and not is_test(component.path):
+        return Role.HELPER
+    return Role.UTILITY if component.is_static else Role.MEMBER if len(terms(code)) >= SHORTEST_COPY else None
+
+
+def same_job(given: Extract, role: Role, found: Resemblance) -> tuple[Mask, Mask]:
+    """Which of the finalists are copies of it, and which are its equivalents."""
+
+    def each(holds: Callable[[Extract, Component], bool]) -> Mask:
+        return np.array([holds(given, other) for other in found.components], bool)
+
+    nothing, component = np.zeros(len(found.rows), bool), given.component
+    if role is Role.TYPE:
+        return nothing, (found.meaning + found.doc + found.name) / 2 >= LEAST_FOR_TYPE
+    is_copy = (found.code + 0.2 * found.name >= LEAST_FOR_COPY) & (len(terms(given.code)) >= SHORTEST_COPY)
+    is_evident = (found.scores >= LEAST_FOR_EVIDENT) & (found.meaning >= 0.7)
+    is_likely = (found.scores >= LEAST_FOR_LIKELY) & (found.meaning + found.code + found.name / 2 >= 0.57)
+    at_hand = each(_is_at_hand)
+    is_equivalent = {
+        Role.STUB: is_likely & at_hand | is_evident & bool(component.summary and component.parameter_types),
+        Role.HELPER: is_likely & at_hand | is_evident & component.is_static,
+        Role.UTILITY: is_evident & at_hand,
+        Role.MEMBER: nothing,
+    }[role]
+    possible = (found.types >= LEAST_TYPE_FIT) & each(_could_replace)
+    if role is not Role.STUB:  # the author of a finished method knows those beside it
+        possible &= each(lambda given, other: other.path != given.component.path)
+    return possible & is_copy, possible & is_equivalent
+
+
+def _could_replace(given: Extract, other: Component) -> bool:
+    """Not what the method already calls, nor its inverse, nor a question in place of an action."""
+    name = other.simple_name
+    is_called = (f"{other.class_name}.{name}(" if other.is_static else f".{name}(") in given.code
+    is_inverse = bool(_UNDOING.search(name)) != bool(_UNDOING.search(given.component.simple_name))
+    only_asks = given.component.returns == "void" and _QUESTION.match(name)
+    return not (other.is_deprecated or is_called or is_inverse or only_asks)
+
+
+def _is_at_hand(given: Extract, other: Component) -> bool:
+    """Whether it can be called with nothing but the given method's arguments."""
+    return other.is_static or (other.kind is Kind.METHOD and takes_receiver(given.component.parameter_types, other))
