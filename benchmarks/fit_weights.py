@@ -68,7 +68,7 @@ class Fitting:
         def replay() -> dict[str, Array]:
             stranger = self.deeploc(next(half for half in HALVES if project not in half))
             if split == THINNED:
-                cases, example = self.cases(project, "train")[::2], thinned_example
+                cases, example = self.cases(project, "train")[::4], thinned_example
             else:
                 cases, example = self.cases(project, split), file_example
             return _packed(self._dataset.replay(project).run(cases, partial(example, stranger)))

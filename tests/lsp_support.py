@@ -10,7 +10,7 @@ from pytest_lsp import make_test_lsp_client
 
 from support import WAYPOST
 
-PATIENCE_SECONDS = int(os.environ.get("PAT", 60))
+PATIENCE_SECONDS = 60
 
 
 class Editor:

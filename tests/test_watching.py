@@ -35,6 +35,17 @@ async def test_files_that_are_made_saved_moved_and_deleted(shop, tmp_path):
         await session.sees("zeppelin", [])
 
 
+async def test_a_file_that_began_as_a_buffer_stays_once_it_is_saved(shop):
+    async with editor(shop.root) as session:
+        session.open(shop.root / "Blimp.java", BLIMP)
+        await session.ready()
+        await session.sees("zeppelin", ["Blimp.java"])
+        shop.put("Blimp.java", BLIMP)
+        shop.append(COUPON, "// dirigible\n")
+        await session.sees("dirigible", [COUPON])
+        await session.sees("zeppelin", ["Blimp.java"])
+
+
 async def test_ignore_rules_branches_and_commits(shop):
     async def similar_fixes():
         return (await session.ask("waypost/localizeBug", {"report": "overseas surcharge charged twice"}))[

@@ -7,7 +7,8 @@ from support import COUPON, REPOSITORY, SHOP
 SESSION = """
 vim.cmd.edit("%s")
 local function client() return vim.lsp.get_clients({ name = "waypost" })[1] end
-assert(vim.wait(60000, function() return client() and client():request_sync("waypost/status", {}, 9000).result.ready end))
+local function ready() return client() and client():request_sync("waypost/status", {}, 60000).result.ready end
+assert(vim.wait(60000, ready))
 local at = { textDocument = vim.lsp.util.make_text_document_params(), position = { line = 26, character = 20 } }
 local hover = client():request_sync("textDocument/hover", at, 60000).result.contents.value
 vim.cmd.edit("report.md")

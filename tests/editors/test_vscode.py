@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
+from vscode import vscode
 
 from support import COUPON_REPORT
-from vscode import vscode
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import (
     Signals,
-    calls,
     history,
     meaning,
     messages,
@@ -77,7 +76,6 @@ def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
     groups = {title: {name: v[candidates] for name, v in group.items()} for title, group in groups.items()}
     reading = Reading(inquiry, [SourceFile(files, row) for row in candidates.tolist()])
     groups["passages"] = passages.signals(reading)
-    groups["calls"] = calls.signals(reading, scores[candidates])
     groups["meaning"] = meaning.signals(inquiry, candidates, deeploc.words)
     groups["traits"] = traits.signals(inquiry, candidates)
     groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))

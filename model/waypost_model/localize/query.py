@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -62,11 +61,6 @@ class Query:
             Bag.of(t.pairs(summary_terms), t.pairs(description_terms), MOST_PAIRS),
             np.unique(t.terms(labels[0] if labels else "")),
         )
-
-
-def run_together(text: str) -> Keys:
-    """Each two neighbouring words as one term: "tool bar" may be `Toolbar`."""
-    return t.compounds([b"_".join(pair) for pair in pairwise(t.words(text))])
 
 
 def _interleaved_compounds(text: str, terms: Keys) -> Keys:

@@ -7,7 +7,7 @@ import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, tally
 from waypost_model.index.scoring import saturated
-from waypost_model.index.sources import EXACT, SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
+from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.text.terms import pair
@@ -35,10 +35,6 @@ class Reading:
         """BM25, with each method as a document."""
         methods, terms, strength = self._method_terms
         return sum_by(methods, weights[terms] * strength, len(self.method_spans))
-
-    def files_using(self, identifier: int) -> Ints:
-        users = self.inquiry.corpus.files.hits(EXACT(np.array([identifier], np.uint32))).row
-        return np.flatnonzero(np.isin([file.row for file in self.files], users))
 
     def best_by_file(self, line_values: Floats) -> Floats:
         return np.maximum.reduceat(line_values, self.first_lines[:-1])

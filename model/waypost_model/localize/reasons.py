@@ -13,7 +13,6 @@ from waypost_model.text import terms as t
 
 MOST_REASONS = 4
 _RELATIONS = {
-    "extends_named": "declares a subtype of a class that the report names",
     "extends_lead": "declares a subtype of another suspect",
     "extended_by_lead": "extended or implemented by another suspect",
     "changed_with_lead": "has been changed together with another suspect",

@@ -120,4 +120,5 @@ def _encoded(encoder: TextEncoder, texts: list[Array]) -> Floats:
 
 def _scaled(history: Floats, history_range: Floats) -> Floats:
     least, greatest = history_range
-    return np.clip((history - least) / np.maximum(greatest - least, 1e-9), 0, 1).astype(np.float32)
+    scaled: Floats = np.clip((history - least) / np.maximum(greatest - least, 1e-9), 0, 1)
+    return scaled.astype(np.float32)

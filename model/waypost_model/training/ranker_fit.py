@@ -15,12 +15,12 @@ from waypost_model.training.framework import keras, tf
 
 NETWORKS = 4
 WIDTHS = (64, 32, 1)
-EPOCHS = 8
+EPOCHS = 10
 BATCH = 32
 LEARNING_RATE = 3e-3
-DROPOUT = 0.1
+DROPOUT = 0.07
 DECAY = 0.05
-ANY_FILE_SHARE = 0.5
+ANY_FILE_SHARE = 0.7
 
 
 def fit_ranker(

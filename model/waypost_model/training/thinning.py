@@ -57,4 +57,4 @@ def _shorter(report: Report, generator: np.random.Generator) -> Report:
 
 def _any_size(least: int, most: int, generator: np.random.Generator) -> int:
     """As likely of one order of magnitude as of another."""
-    return round(least * (max(most, least) / least) ** generator.random())
+    return int(least * (max(most, least) / least) ** generator.random())

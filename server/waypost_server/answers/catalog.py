@@ -68,20 +68,20 @@ def list_entries(file: CatalogFile, limit: int | None) -> Entries:
 def add(file: CatalogFile, wanted: Entry, history: Callable[[], HistoryFacets]) -> Entries:
     """`history` is called only for a Java entry."""
     entry = _completed(file, wanted, history)
-    with file.editing() as holder:
-        for existing in holder[0].entries:
+    with file.editing() as draft:
+        for existing in draft.entries:
             if existing.location == entry.location and (
                 existing.name == entry.name or not wanted.name or entry.java_line
             ):
                 return Entries(f"{existing.name} already exists in the catalog.", [_listed(file.root, existing)])
-        holder[0] = replace(holder[0], entries=[*holder[0].entries, entry])
+        draft.entries.append(entry)
     return Entries(f"Added {entry.name}.", [_listed(file.root, entry)], changed=True)
 
 
 def remove(file: CatalogFile, wanted: str) -> Entries:
     """By name or by location; a name that several entries share removes none."""
-    with file.editing() as holder:
-        entries = holder[0].entries
+    with file.editing() as draft:
+        entries = draft.entries
         gone = [entry for entry in entries if wanted in (entry.name, entry.location)]
         gone = gone or [entry for entry in entries if _covers(file, entry, wanted)]
         if not gone:
@@ -89,24 +89,23 @@ def remove(file: CatalogFile, wanted: str) -> Entries:
         if len(gone) > 1:
             places = ", ".join(f"{entry.name} at {entry.location}" for entry in gone[:5])
             raise InputError(f"'{wanted}' fits {_count(gone)} ({places}); give what tells them apart")
-        holder[0] = replace(holder[0], entries=[entry for entry in entries if entry is not gone[0]])
+        entries.remove(gone[0])
     return Entries(f"Removed {gone[0].name}.", [_listed(file.root, gone[0])], changed=True)
 
 
 def import_csv(file: CatalogFile, source: Path) -> Entries:
     """All rows or none."""
     incoming = read_sheet(source, str(source)).complete()
-    with file.editing() as holder:
-        known = {(entry.location, entry.name) for entry in holder[0].entries}
+    with file.editing() as draft:
+        known = {(entry.location, entry.name) for entry in draft.entries}
         located = (file.locate(entry).entry for entry in incoming.entries)
         added: list[Entry] = []
         for entry in located:
             if (entry.location, entry.name) not in known:
                 known.add((entry.location, entry.name))
                 added.append(entry)
-        if added:
-            headings = [*holder[0].extra_headings, *incoming.extra_headings]
-            holder[0] = replace(holder[0], entries=[*holder[0].entries, *added], extra_headings=headings)
+        draft.entries.extend(added)
+        draft.extra_headings.extend(incoming.extra_headings)
     existing = len(incoming.entries) - len(added)
     message = f"Imported {_count(added)}" + (f"; {existing} already existed." if existing else ".")
     return Entries(message, [], changed=bool(added))

@@ -30,6 +30,12 @@ class Located:
     extract: Extract | None
 
 
+@dataclass(frozen=True)
+class Draft:
+    entries: list[Entry]
+    extra_headings: list[str]
+
+
 def read_sheet(path: Path, source: str) -> Sheet:
     try:
         if not path.is_file() or path.stat().st_size > LARGEST_CATALOG:
@@ -72,18 +78,17 @@ class CatalogFile:
         return extract
 
     @contextmanager
-    def editing(self) -> Iterator[list[Sheet]]:
-        """Yields a list that holds the sheet; put another in its place to have that written."""
+    def editing(self) -> Iterator[Draft]:
+        """The draft is written if the block changes its entries and finishes."""
         try:
             self.read()
             self.path.parent.mkdir(exist_ok=True)
             with self._lock():
                 sheet = self.read().complete()
-                holder = [replace(sheet, entries=[self.locate(entry).entry for entry in sheet.entries])]
-                unchanged = holder[0]
-                yield holder
-                if holder[0] is not unchanged:
-                    self._write(holder[0])
+                entries = [self.locate(entry).entry for entry in sheet.entries]
+                yield (draft := Draft(entries.copy(), list(sheet.extra_headings)))
+                if draft.entries != entries:
+                    self._write(replace(sheet, entries=draft.entries, extra_headings=draft.extra_headings))
         except OSError as error:
             raise WaypostError(f"cannot write {CATALOG_FILE}: {error.strerror}; it is unchanged") from error
 

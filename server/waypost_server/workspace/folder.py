@@ -98,14 +98,19 @@ class Folder:
             self.configure(self._overrides)
         self.chronicle.due |= everything or HISTORY in paths
         # Only a change to a file that is already listed needs no new look at the folder.
-        strangers = paths - self.listing.files - self.buffers.keys() - {HISTORY, CATALOG_FILE}
+        strangers = paths - self.listing.files - {HISTORY, CATALOG_FILE}
         self.lister.due |= bool(strangers)
         self.dependencies_changed |= any(path.endswith(_DEPENDENCY_FILES) for path in strangers)
-        self.curator.due |= bool(paths & {EVERYTHING, ".waypost", CATALOG_FILE, *self.curator.followed})
+        self.curator.due |= bool(paths & {EVERYTHING, ".waypost", CATALOG_FILE})
         self.curator.due |= bool(strangers and self.curator.followed)
-        for ledger in self._ledgers:
-            ledger.doubt(self.listing.files, paths)
-        self.warmer.due = True
+        self._doubt(paths)
+
+    def set_buffer(self, path: str, text: str | None) -> None:
+        if text is None:
+            self.buffers.pop(path, None)
+        else:
+            self.buffers[path] = text
+        self._doubt({path})
 
     def rebuild(self) -> None:
         for chore in self.caches:
@@ -146,6 +151,12 @@ class Folder:
             not any(chore.pending for chore in self.localization_chores),
             tuple(filter(None, [*notes, *self.setting_problems])),
         )
+
+    def _doubt(self, paths: set[str]) -> None:
+        self.curator.due |= bool(paths & self.curator.followed)
+        self.warmer.due = True
+        for ledger in self._ledgers:
+            ledger.doubt(self.listing.files, paths)
 
     def _kept(self, shelf: Shelf) -> Shelf:
         if not (old := self._shelves.get(shelf.origin)) or not old.holds_the_same_as(shelf):

@@ -147,20 +147,12 @@ class Writer:
             self._workspace.remove(root)
 
     def _set_buffer(self, file: Path, text: str | None) -> None:
-        _put(self._buffers, file, text)
+        self._buffers.pop(file, None)
+        self._buffers |= {} if text is None else {file: text}
         for root, folder in self._workspace.folders.items():
             if file.is_relative_to(root):
-                path = file.relative_to(root).as_posix()
-                _put(folder.buffers, path, text)
-                self._changes.setdefault(root, set()).add(path)
+                folder.set_buffer(file.relative_to(root).as_posix(), text)
 
     def _rebuild(self) -> None:
         for folder in self._workspace.folders.values():
             folder.rebuild()
-
-
-def _put(texts: dict[Any, str], key: object, text: str | None) -> None:
-    if text is None:
-        texts.pop(key, None)
-    else:
-        texts[key] = text

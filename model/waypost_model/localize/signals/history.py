@@ -37,9 +37,7 @@ def activity(corpus: Corpus) -> Signals:
     focus, age = past.focus, past.age
     commits, files = past.touches
     return {
-        "changed_this_week": past.credit(focus / (1 + age / 2) ** 2),
         "changed_this_month": past.credit(focus * np.exp(-age / 30)),
-        "changed_this_year": past.credit(focus * np.exp(-age / 365)),
         "changes": past.credit(focus),
         "fix_recency": past.best_credit(is_fix / (1 + age / 30)),
         "fixes_this_year": past.credit(is_fix * focus**2 * np.exp(-age / 365)),

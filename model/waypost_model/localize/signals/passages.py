@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from waypost_model.arrays import max_by, relative, sum_by, tally
+from waypost_model.arrays import Floats, max_by, relative, sum_by, tally
 from waypost_model.index.scoring import rarity
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import Signals
@@ -10,28 +10,23 @@ from waypost_model.localize.signals import Signals
 
 def signals(reading: Reading) -> Signals:
     inquiry, count = reading.inquiry, len(reading.files)
-    whole, summary = inquiry.term_strength, inquiry.summary_strength
+    whole = inquiry.term_strength
     methods, method_file = reading.method_scores(whole), reading.method_files
     return {
         "best_method": max_by(method_file, methods, count),
-        "best_method_summary": max_by(method_file, reading.method_scores(summary), count),
         "good_methods": sum_by(method_file, relative(methods) ** 4, count),
         "best_method_name": max_by(method_file, reading.heading_scores(whole), count),
         "best_line": reading.best_by_file(reading.line_scores(whole)),
-        "best_line_summary": reading.best_by_file(reading.line_scores(summary)),
         "longest_phrase": reading.best_by_file(reading.line_phrases),
-        **_pairs(reading),
+        "pairs": _pairs(reading),
     }
 
 
-def _pairs(reading: Reading) -> Signals:
+def _pairs(reading: Reading) -> Floats:
     """A pair's rarity is taken among the candidates: that is where it has to tell files apart."""
     pairs, count = reading.inquiry.query.pairs, len(reading.files)
     hits, pair = reading.pair_hits
     cells, times = tally(reading.line_files[reading.hit_lines[hits]] << 16 | pair)
     files, pair = cells >> 16, cells & 0xFFFF
     weight = rarity(np.bincount(pair), count)[pair] * times / (times + 1)
-    return {
-        "pairs": sum_by(files, weight * pairs.whole[pair], count),
-        "pairs_summary": sum_by(files, weight * pairs.summary[pair], count),
-    }
+    return sum_by(files, weight * pairs.whole[pair], count)

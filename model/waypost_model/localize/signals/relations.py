@@ -19,12 +19,10 @@ def signals(inquiry: Inquiry, suspicion: Floats, named: Floats) -> Signals:
     return {
         "used_by_lead": _referred_to(inquiry, "mentions", leads, weights),
         "used_by_named": _referred_to(inquiry, "mentions", named_leads, named_weights),
-        "uses_lead": _referring(inquiry, sources.EXACT, leads, weights),
         "uses_named": _referring(inquiry, sources.EXACT, named_leads, named_weights),
         "named_like_lead": _named_like(inquiry, leads, weights),
         "share_among_namesakes": suspicion / np.maximum(corpus.by("name").spread_best(suspicion), 1e-9),
         "extends_lead": _referring(inquiry, sources.SUPERTYPE, leads, weights),
-        "extends_named": _referring(inquiry, sources.SUPERTYPE, named_leads, named_weights),
         "extended_by_lead": _referred_to(inquiry, "supertypes", leads, weights),
         "changed_with_lead": _changed_with(inquiry, leads, weights),
         "best_of_subject": corpus.by("subject").spread_best(suspicion),

@@ -9,6 +9,9 @@ from waypost_model.arrays import Ints
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.signals import Signals
 
+PLENTY = 500
+"""Of files or commits. The ranker is told how far short of this it is, and no more, so any size is familiar."""
+
 _FILE_TRAITS = ("length", "methods", "name_length", "is_test", "is_interface", "is_generated", "is_misplaced")
 _ABOUT_TESTS = re.compile(r"\b[Tt]ests?\b|[a-z]Test|\b[Tt]est[A-Z_]")
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|deprecate)")
@@ -17,8 +20,8 @@ _ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|
 def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
     files, report = inquiry.corpus.files, inquiry.report
     of_report: dict[str, SupportsFloat] = {
-        "summary_terms": np.count_nonzero(inquiry.query.terms.summary),
-        "description_terms": np.count_nonzero(inquiry.query.terms.description),
+        "workspace_size": min(files.count, PLENTY),
+        "history_size": min(inquiry.corpus.commits.count, PLENTY),
         "has_trace": bool(inquiry.calls),
         "about_tests": bool(_ABOUT_TESTS.search(report.summary)),
         "about_docs": bool(_ABOUT_DOCS.search(report.summary)),

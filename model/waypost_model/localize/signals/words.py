@@ -5,7 +5,6 @@ import numpy as np
 from waypost_model.index import sources
 from waypost_model.index.scoring import match
 from waypost_model.localize.inquiry import Inquiry
-from waypost_model.localize.query import run_together
 from waypost_model.localize.signals import Signals
 
 
@@ -24,16 +23,13 @@ def signals(inquiry: Inquiry) -> Signals:
         "body_frequency": body.total(inquiry.term_strength[body.hits.key] * np.log1p(body.hits.times)),
         "summary_covered": body.presence(summary_mass / max(summary_mass.sum(), 1e-9)),
         "members": members.bm25(weights),
-        "members_summary": members.bm25(summary),
         "member_pairs": match(files, sources.MEMBER_WORDS, pairs.keys, "member_length", 0.3).bm25(pairs.whole),
         "purpose": match(files, sources.PURPOSE, terms.keys, "purpose_length", 0.5).bm25(weights),
         "name": name.bm25(weights),
         "name_summary": name.bm25(terms.summary),
         "name_covered": np.minimum(name.presence(np.ones(len(weights))) / name_length, 1.2),
-        "name_covered_summary": np.minimum(name.presence(terms.summary > 0) / name_length, 1.2),
         "name_pairs": name_pairs.bm25(pairs.whole),
         "name_pairs_summary": name_pairs.bm25(pairs.summary),
-        "name_run_together": match(files, sources.NAME_WORDS, run_together(inquiry.report.summary)).bm25(),
         "folder": (folder := match(files, sources.FOLDER_WORDS, terms.keys)).bm25(weights),
         "folder_summary": folder.bm25(terms.summary),
         "tags": match(files, sources.FOLDER_WORDS, inquiry.query.tags).bm25()
