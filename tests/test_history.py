@@ -58,7 +58,7 @@ def test_a_rewritten_commit_is_forgotten(shop):
     shop.commit("Fix overseas surcharge charged twice")
     assert shop.localize("overseas surcharge charged twice").similar_fixes
     shop.git("commit", "--amend", "-m", "Tidy")
-    assert shop.localize("overseas surcharge charged twice").files == []
+    assert shop.localize("overseas surcharge charged twice").similar_fixes == []
 
 
 def test_a_root_below_the_top_a_worktree_and_a_submodule_have_their_history(shop, tmp_path):

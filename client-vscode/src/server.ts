@@ -26,7 +26,6 @@ export class Server {
   constructor(context: vscode.ExtensionContext) {
     this.installation = new Installation(context, this.log);
     this.status.name = "Waypost";
-    this.status.command = "waypost.showLog";
     context.subscriptions.push(this.log, this.status);
   }
 
@@ -107,7 +106,7 @@ export class Server {
     client.registerFeature(OWN_VIEWS);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.show("$(warning)", "Not running");
-      else this.show("$(milestone)", "Ready");
+      else if (newState === State.Starting) this.show("$(sync~spin)", "Starting");
     });
     await client.start().catch(() => {
       throw new Error(`${command} did not start. The log says why; reinstall it, or set waypost.server.path.`);
@@ -116,6 +115,9 @@ export class Server {
   }
 
   private offerInstall(): void {
+    this.status.text = "$(cloud-download) Install Waypost";
+    this.status.tooltip = "Click to install Waypost's server.";
+    this.status.command = "waypost.installServer";
     const message = "Waypost needs its server. It can be installed into the extension's own storage with pip.";
     void vscode.window.showInformationMessage(message, "Install").then((choice) => {
       if (choice) void vscode.commands.executeCommand("waypost.installServer");
@@ -133,6 +135,7 @@ export class Server {
   private show(icon: string, state: string, suffix = ""): void {
     this.status.text = `${icon} Waypost${suffix}`;
     this.status.tooltip = `Waypost: ${state}. Click to open the log.`;
+    this.status.command = "waypost.showLog";
     this.status.show();
   }
 }

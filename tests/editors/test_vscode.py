@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 from vscode import vscode
@@ -8,7 +10,7 @@ from support import COUPON_REPORT
 @pytest.fixture
 def window(vsix, shop, tmp_path):
     shop.json("index")
-    with vscode(vsix, shop.root, tmp_path / "vscode") as opened:
+    with vscode(vsix, shop.root, tmp_path / "vscode", {"waypost.server.path": shutil.which("waypost")}) as opened:
         opened.until_ready()
         yield opened
 
@@ -39,7 +41,7 @@ def test_vscode_hovers_finds_and_inserts_a_call(window):
 def test_vscode_adds_to_the_catalog_and_finds_by_facets(window, shop):
     window.open("Coupon.java", 8)
     window.keyboard.press("Control+.")
-    expect(window.page.locator(".action-widget")).to_contain_text("Add to Waypost catalog")
+    expect(window.page.locator(".action-widget").first).to_contain_text("Add to Waypost catalog")
     window.keyboard.press("Enter")
     window.row("risk").click()
     window.row("high").click()

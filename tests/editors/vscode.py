@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 25_000
 QUIET_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -70,13 +70,14 @@ class Window:
         self.keyboard.press("Control+Enter")
 
     def hover(self, word):
-        self.page.mouse.move(0, 0)
-        self.editor.get_by_text(word, exact=True).first.hover()
+        self.editor.get_by_text(word, exact=True).first.click()
+        self.keyboard.press("Control+K")
+        self.keyboard.press("Control+I")
         return self.page.locator(".monaco-hover:not(.hidden)", has_text="Waypost")
 
 
 @contextmanager
-def vscode(vsix: Path, root: Path, home: Path, **settings):
+def vscode(vsix: Path, root: Path, home: Path, settings):
     (home / "data/User").mkdir(parents=True, exist_ok=True)
     (home / "data/User/settings.json").write_text(json.dumps(QUIET_SETTINGS | settings))
     launcher = Path(shutil.which("code-server"))

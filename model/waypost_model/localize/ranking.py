@@ -71,7 +71,7 @@ def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Locali
     evidence, explainer = ranking.evidence, Explainer(ranking.evidence)
     reasons: dict[int, list[str]] = {}
     for place in ranking.order.tolist():
-        if len(reasons) < limit and (found := explainer.reasons(place)):
+        if len(reasons) < limit and (found := explainer.reasons(place, ranking.chances[place])):
             reasons[place] = found
     if not reasons:
         return Localization([], [], 0)

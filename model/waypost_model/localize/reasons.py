@@ -12,6 +12,7 @@ from waypost_model.localize.similar_fixes import SIMILAR_ENOUGH, past_fix
 from waypost_model.text import terms as t
 
 MOST_REASONS = 4
+LEAST_CHANCE_BY_RELATION = 0.02
 _RELATIONS = {
     "extends_lead": "declares a subtype of another suspect",
     "extended_by_lead": "extended or implemented by another suspect",
@@ -25,11 +26,12 @@ class Explainer:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence, self._inquiry, self._signals = evidence, evidence.inquiry, evidence.signals
 
-    def reasons(self, place: int) -> list[str]:
+    def reasons(self, place: int, chance: float) -> list[str]:
         """For the candidate at `place`, strongest first; none if nothing ties it to the report."""
         row = int(self._evidence.candidates[place])
         ties = [*self._pointers(row), *self._quotes(row, place), *self._similar_fix(row), *self._words(row)]
-        ties += list(self._relations(place))[:1]
+        if ties or chance >= LEAST_CHANCE_BY_RELATION:
+            ties += list(self._relations(place))[:1]
         return [*ties, *self._activity(row)][:MOST_REASONS] if ties else []
 
     def _pointers(self, row: int) -> Iterator[str]:
