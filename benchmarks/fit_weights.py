@@ -19,14 +19,15 @@ from waypost_model.evaluation.cases import Case
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.model import SHIPPED, Model
 from waypost_model.localize.ranker import Ranker
-from waypost_model.training.examples import Example, file_example, method_examples, thinned_example
+from waypost_model.training.examples import Example, file_example, lookup_example, method_examples, thinned_example
 from waypost_model.training.samples import Sample, Sampler
 from waypost_model.training.word_fit import skip_gram
 
 STAGES = ("words", "deeploc", "examples", "methods")
 NEWEST_TRAIN_CASES = 1200
 """Of each project, so that the three large ones do not drown the rest."""
-THINNED = "thinned"
+MADE_UP = {"thinned": (thinned_example, 4), "names": (lookup_example, 15)}
+"""Further examples, each kind made of every so many train cases."""
 HALVES = (("aspectj", "swt", "tomcat"), ("activemq", "eclipse-ui", "jdt"))
 
 
@@ -67,10 +68,8 @@ class Fitting:
 
         def replay() -> dict[str, Array]:
             stranger = self.deeploc(next(half for half in HALVES if project not in half))
-            if split == THINNED:
-                cases, example = self.cases(project, "train")[::4], thinned_example
-            else:
-                cases, example = self.cases(project, split), file_example
+            example, step = MADE_UP.get(split, (file_example, 1))
+            cases = self.cases(project, "train" if split in MADE_UP else split)[::step]
             return _packed(self._dataset.replay(project).run(cases, partial(example, stranger)))
 
         return _unpacked(project, _cached(f"examples-{project}-{split}", replay))
@@ -81,14 +80,14 @@ class Fitting:
         """Calibrated on the last of the splits."""
         from waypost_model.training.ranker_fit import calibrated, fit_ranker
 
-        parts = [[e for name in projects for e in self.examples(name, split)] for split in (THINNED, *splits)]
+        parts = [[e for name in projects for e in self.examples(name, split)] for split in (*MADE_UP, *splits)]
         names = [name for name in parts[0][0].signals if name not in without]
         return calibrated(fit_ranker([example for part in parts for example in part], names), parts[-1])
 
     def method_examples(self, project: str) -> list[Example]:
         def replay() -> dict[str, Array]:
             runner = self._dataset.replay(project)
-            found = runner.run(self.cases(project, "valid"), partial(method_examples, runner.root, self.words))
+            found = runner.run(self.cases(project, "valid"), partial(method_examples, runner.root))
             return _packed([example for examples in found for example in examples])
 
         return _unpacked(project, _cached(f"methods-{project}", replay))

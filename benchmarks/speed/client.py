@@ -68,8 +68,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def until(holds: Callable[[], object], pause: float = 0.01) -> None:
+def until(holds: Callable[[], object], pause: float = 0.01, patience: float = 600) -> None:
+    deadline = time.monotonic() + patience
     while not holds():
+        if time.monotonic() > deadline:
+            raise TimeoutError
         time.sleep(pause)
 
 

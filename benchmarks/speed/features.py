@@ -93,7 +93,7 @@ class Trial:
         edits = [seconds(partial(self._edit, server, file, wait=True)) for file in self._files[:20]]
         yield "saved edit to answer, ms", median_and_p95(edits)
         for file in self._files[:20]:
-            file.write_bytes(file.read_bytes().partition(b"\nclass Edited")[0])
+            file.write_bytes(file.read_bytes().partition(b"\nclass Zq")[0])
         time.sleep(IDLE_SECONDS)
         yield "idle CPU, %", psutil.Process(server.process.pid).cpu_percent(IDLE_SECONDS)
 
@@ -116,14 +116,14 @@ class Trial:
         assert any("stack trace" in file["reasons"][0] for file in answer["files"])
 
     def _edit(self, server: Server, file: Path, wait: bool) -> None:
-        name = f"Edited{time.time_ns()}"
-        file.write_bytes(file.read_bytes().partition(b"\nclass Edited")[0] + f"\nclass {name} {{}}".encode())
+        name = f"Zq{time.time_ns()}"
+        file.write_bytes(file.read_bytes().partition(b"\nclass Zq")[0] + f"\nclass {name} {{}}".encode())
         if wait:
-            until(lambda: f"names {name}" in str(server.localize(name)["files"]))
+            until(lambda: f"names {name}" in str(server.localize(name)["files"]), patience=10)
 
     def _checkout(self, server: Server) -> float:
         for file in self._files[:1000]:
-            file.write_bytes(file.read_bytes() + b"\nclass OnTheBranch {}")
+            file.write_bytes(file.read_bytes() + b"\nclass ZqBranch {}")
         git(self.root, "-c", "user.name=B", "-c", "user.email=b@example.com", "commit", "--all", "--message=Branch")
         git(self.root, "checkout", "--detach", "HEAD~")
         time.sleep(IDLE_SECONDS)
@@ -131,8 +131,8 @@ class Trial:
         git(self.root, "checkout", "--detach", "HEAD@{1}")
 
         def is_current() -> bool:
-            answer = server.localize("OnTheBranch")
-            return "names OnTheBranch" in str(answer["files"]) and not answer["partial"]
+            answer = server.localize("ZqBranch")
+            return "names ZqBranch" in str(answer["files"]) and not answer["partial"]
 
         taken = seconds(partial(until, is_current, 0.1))
         git(self.root, "checkout", "--detach", "HEAD~")

@@ -42,6 +42,10 @@ class Ragged:
     def __getitem__(self, number: int) -> Array:
         return self.values[self.bounds[number] : self.bounds[number + 1]]
 
+    def take(self, numbers: Ints) -> "Ragged":
+        starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
+        return Ragged(self.values[ranges(starts, ends)], bounds_of(ends - starts))
+
     def where(self, keep: Mask) -> "Ragged":
         if keep.all():
             return self

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from waypost_model.process import tune
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -41,6 +43,7 @@ def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Resul
 
     # A worker starts as `python -m`, which would otherwise import from the current folder: a repository.
     os.environ["PYTHONSAFEPATH"] = "1"
+    os.environ.setdefault("PYTHONWARNINGS", "ignore")  # or after a kill, joblib lists all that it cleans up
     warnings.filterwarnings("ignore", module="joblib")  # it warns when it replaces an idle worker
     pool = joblib.Parallel(
         n_jobs=min(joblib.cpu_count(), MOST_WORKERS),
@@ -57,6 +60,7 @@ def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Resul
 def _enlist(parent: int) -> None:
     import psutil
 
+    tune()
     with suppress(psutil.AccessDenied):  # already lower
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", LOW_PRIORITY))
     exit_with(parent)

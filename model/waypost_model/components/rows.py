@@ -1,13 +1,14 @@
 """The rows that component search reads: one for each component, and one for what each file uses."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from waypost_model.arrays import Keys, as_array
+from waypost_model.arrays import Array, Keys, as_array
 from waypost_model.components import facets
 from waypost_model.components.component import Component, erased
 from waypost_model.components.extraction import Extract, extract_components
@@ -34,6 +35,9 @@ _OPERATOR = re.compile(r"[=!<>]=|&&|\|\||<<|>>|\+\+|[-+*/%^?]|\b(?:for|while|if|
 _CALL_BACKWARDS = re.compile(r"\((\w+)(?:\.(\w+)|(?:><)? wen\b)")
 _VARIABLE = re.compile(r"[ (\t]([A-Z]\w*)(?:<[^;(){}=]{0,80}>)? (\w+) ?[=;,):]")
 _RECORDS = msgspec.msgpack.Decoder(Component)
+# Most of a record is facets and repeated names; deflated against the usual facets, it takes half the room.
+_USUAL = msgspec.msgpack.encode([{name: value} for name, values in facets.VALUES.items() for value in values[:2]])
+_WINDOW = -10
 
 
 class Fingerprint(NamedTuple):
@@ -91,12 +95,12 @@ def component_row(extract: Extract, owner: str) -> Row:
         "length": len(words),
         **{f"{name}_length": len(keys) for name, keys in prints._asdict().items() if name != "name"},
     }
-    lists = {"record": as_array(msgspec.msgpack.encode(component)), **prints._asdict()}
+    lists = {"record": _packed(component), **prints._asdict()}
     return Row(owner, t.joined(keys), numbers, lists)
 
 
 def component_in(index: Index, row: int) -> Component:
-    return _RECORDS.decode(index.values("record", row).data)
+    return _RECORDS.decode(zlib.decompressobj(_WINDOW, _USUAL).decompress(index.values("record", row).data))
 
 
 def component_rows(path: str, text: str) -> list[Row]:
@@ -122,6 +126,11 @@ USAGE = Recipe("usage", is_java, usage_rows)
 
 def _shape(component: Component) -> list[str]:
     return [] if component.kind is Kind.TYPE else shape_of(component.parameter_types, component.returns)
+
+
+def _packed(component: Component) -> Array:
+    packer = zlib.compressobj(wbits=_WINDOW, memLevel=3, zdict=_USUAL)
+    return as_array(packer.compress(msgspec.msgpack.encode(component)) + packer.flush())
 
 
 def _call(component: Component) -> str:

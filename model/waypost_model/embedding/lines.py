@@ -8,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from waypost_model.arrays import Floats, Keys, Ragged, find
+from waypost_model.arrays import Floats, Ints, Keys, Ragged, find, tally
 from waypost_model.embedding.words import WordVectors
 from waypost_model.index.snapshot import Index
 from waypost_model.index.sources import BODY
@@ -32,20 +31,23 @@ class EmbeddedText:
         return vectors
 
 
-def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity) -> EmbeddedText:
-    vocabulary, which, times = np.unique(lines.values, return_inverse=True, return_counts=True)
-    weights = ((np.log(times) + 1) * rarity(vocabulary)).astype(np.float32)
-    sizes = lines.sizes
-    shares = weights[which] / np.repeat(sizes.astype(np.float32), sizes)
-    mixing = csr_array((shares, which, lines.bounds), shape=(len(sizes), len(vocabulary)))
-    vectors = words.of(vocabulary)
-    embedded = mixing @ vectors
+def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity, only: Ints | None = None) -> EmbeddedText:
+    """With `only`, just those lines are embedded; words are still counted in all."""
+    counted, times = tally(lines.values)
+    lines = lines if only is None else lines.take(only)
+    vocabulary, which = np.unique(lines.values, return_inverse=True)
+    weights = ((np.log(times[counted.searchsorted(vocabulary)]) + 1) * rarity(vocabulary)).astype(np.float32)
+    sizes, vectors = lines.sizes, words.of(vocabulary)
+    shares = (weights[which] / np.repeat(sizes.astype(np.float32), sizes))[:, None]
+    embedded = _sums(vectors[which] * shares, lines.bounds)
 
     # A project's own word means what the lines around it mean.
     unknown = ~vectors.any(axis=1)
-    if unknown.any():
-        vectors[unknown] = unit((mixing.T @ embedded)[unknown])
-        embedded = mixing @ vectors
+    if len(places := np.flatnonzero(unknown[which])):
+        owners = lines.owners[places]
+        np.add.at(vectors, which[places], embedded[owners] * shares[places])
+        vectors[unknown] = unit(vectors[unknown])
+        np.add.at(embedded, owners, vectors[which[places]] * shares[places])
     return EmbeddedText(embedded, vocabulary, vectors)
 
 
@@ -58,3 +60,10 @@ def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))
     scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
     return scaled
+
+
+def _sums(rows: Floats, bounds: Ints) -> Floats:
+    """Rather than a sparse product: importing scipy would be a third of a command's time."""
+    sums, filled = np.zeros((len(bounds) - 1, rows.shape[1]), np.float32), np.flatnonzero(np.diff(bounds))
+    sums[filled] = np.add.reduceat(rows, bounds[filled])
+    return sums

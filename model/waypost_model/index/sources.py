@@ -28,7 +28,7 @@ QUOTED = Field("quoted")  # pairs of terms in string literals and messages
 
 _STRING = re.compile(r'"((?:[^"\\\n]|\\.){3,400})"')
 _KEY_LIKE = re.compile(r"[A-Za-z][\w-]*[._-][\w.-]+")
-_GENERATED = re.compile(r"(?i)generated (?:by|from|code|file)|do not (?:edit|modify)|auto-?generated|@generated")
+_GENERATED = re.compile(r"generated (?:by|from|code|file)|do not (?:edit|modify)|auto-?generated|@generated")
 
 
 def file_rows(path: str, text: str) -> list[Row]:
@@ -76,7 +76,7 @@ def file_rows(path: str, text: str) -> list[Row]:
         "methods": len(outline) - len(types),
         "is_test": is_test(path),
         "is_interface": bool(types) and types[0].node.type == "interface_declaration",
-        "is_generated": bool(_GENERATED.search(text, 0, 2500)),
+        "is_generated": bool(_GENERATED.search(text[:2500].lower())),
         "is_misplaced": not java.package or not folder.endswith(java.package.replace(".", "/")),
     }
     lists = {

@@ -118,7 +118,7 @@ class Store:
 
 def _serialized(segment: Segment) -> list[bytes | memoryview]:
     arrays: dict[str, Array] = {"postings/": segment.postings}
-    arrays |= {f"numbers/{name}": column for name, column in segment.numbers.items()}
+    arrays |= {f"numbers/{name}": _narrowed(column) for name, column in segment.numbers.items()}
     for name, lists in segment.lists.items():
         arrays |= {f"values/{name}": lists.values, f"bounds/{name}": lists.bounds}
     layout = msgspec.msgpack.encode([(name, array.dtype.str, len(array)) for name, array in arrays.items()])
@@ -127,6 +127,12 @@ def _serialized(segment: Segment) -> list[bytes | memoryview]:
     for array in arrays.values():
         pieces += [np.ascontiguousarray(array).data, _padding(array.nbytes)]
     return pieces
+
+
+def _narrowed(column: Array) -> Array:
+    """Most numbers are flags or small counts."""
+    largest = np.abs(column.astype(np.int64)).max()
+    return column.astype(np.int8 if largest < 2**7 else np.int32 if largest < 2**31 else np.int64, copy=False)
 
 
 def _mapped(path: Path) -> Segment:

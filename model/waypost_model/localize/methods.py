@@ -1,4 +1,4 @@
-"""Within a suspect file: the evidence about each method, and the lines to look at."""
+"""Within a suspect file: the evidence about each method."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from waypost_model.arrays import Array, Floats, Ints, best, find, relative
-from waypost_model.embedding.lines import embed_lines, rarity_in, unit
-from waypost_model.embedding.words import WordVectors
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.evidence import CANDIDATES
@@ -15,15 +13,12 @@ from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import Signals
 from waypost_model.text import terms as t
 
-LINES_PER_METHOD = 3
-
 
 @dataclass(frozen=True)
 class MethodEvidence:
     """Lines and methods are numbered as in the reading."""
 
     reading: Reading
-    words: WordVectors
 
     def of_file(self, place: int) -> tuple[Ints, Signals]:
         """The likelier methods of the reading's file at `place`, and their signals."""
@@ -32,14 +27,6 @@ class MethodEvidence:
         promise = sum(relative(signals[name][methods]) for name in ("words", "frame", "named", "length"))
         methods = methods[best(np.asarray(promise) + 1, CANDIDATES, methods)]
         return methods, {name: values[methods] for name, values in signals.items()}
-
-    def suspicious_lines(self, first: int, last: int) -> list[int]:
-        """Best first: those that the report points at, then those most like it in words and in meaning."""
-        pointed, lexical = self._pointed_lines[first : last + 1], self._line_words[first : last + 1]
-        meaning = self._line_meaning[first : last + 1]
-        scores = 10 * pointed + (relative(lexical) + meaning) * ((lexical > 0) | (meaning > 0.5))
-        lines = best(scores, LINES_PER_METHOD, np.arange(len(scores)))
-        return [first + line for line in lines.tolist() if scores[line] > 0.6 * min(scores[lines[0]], 2)]
 
     @cached_property
     def _signals(self) -> Signals:
@@ -56,13 +43,11 @@ class MethodEvidence:
             "summary_words": reading.method_scores(summary),
             "heading": reading.heading_scores(whole),
             "summary_heading": reading.heading_scores(summary),
-            "best_line": _best_within(self._line_words, name_line, last),
+            "best_line": _best_within(self.line_words, name_line, last),
             "best_phrase": _best_within(reading.line_phrases, name_line, last),
-            "line_meaning": _best_within(self._line_meaning, name_line, last),
-            "heading_meaning": self._line_meaning[name_line],
             "named": named * ~is_constructor,
             "frame": self._frames(),
-            "pointed_at": _best_within(self._pointed_lines, name_line, last),
+            "pointed_at": _best_within(self.pointed_lines, name_line, last),
             "length": last - name_line,
             "comment_length": name_line - first,
             "is_constructor": is_constructor,
@@ -85,7 +70,7 @@ class MethodEvidence:
         return {(call.file, t.key(call.frame.method)): 1 / (1 + call.depth) for call in calls}
 
     @cached_property
-    def _pointed_lines(self) -> Floats:
+    def pointed_lines(self) -> Floats:
         """Lines that a link names, or a frame whose method really is at that line."""
         reading, inquiry = self.reading, self.reading.inquiry
         pointed = np.zeros(len(reading.line_files))
@@ -102,20 +87,8 @@ class MethodEvidence:
         return pointed
 
     @cached_property
-    def _line_words(self) -> Floats:
+    def line_words(self) -> Floats:
         return self.reading.line_scores(self.reading.inquiry.term_strength)
-
-    @cached_property
-    def _line_meaning(self) -> Floats:
-        """The cosine of each line's embedding and the report's."""
-        inquiry, cosines = self.reading.inquiry, []
-        rarity = rarity_in(inquiry.corpus.files)
-        weights = (inquiry.term_strength * (inquiry.body.frequencies > 0)).astype(np.float32)
-        for file in self.reading.files:
-            embedded = embed_lines(file.lines, self.words, rarity)
-            report = unit(weights @ embedded.vectors_of(inquiry.query.terms.keys, self.words))
-            cosines.append(unit(embedded.lines) @ report)
-        return np.maximum(np.concatenate(cosines), 0)
 
 
 def _best_within(line_values: Floats, first: Ints, last: Ints) -> Array:

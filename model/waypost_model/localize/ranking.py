@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints
-from waypost_model.index.sources import SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
+from waypost_model.index.sources import SPAN_KIND, SPAN_NAME_LINE, SourceFile
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.evidence import Evidence, gather
 from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.lines import suspicious_lines
 from waypost_model.localize.methods import MethodEvidence
 from waypost_model.localize.model import Model
+from waypost_model.localize.ranker import Ranker
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.reasons import Explainer
 from waypost_model.localize.similar_fixes import PastFix, similar_fixes
@@ -87,24 +89,28 @@ def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Locali
 
 def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list[Location]]:
     """For each file, its most suspicious methods."""
-    evidence = MethodEvidence(Reading(inquiry, files), model.words)
+    evidence = MethodEvidence(Reading(inquiry, files))
     return [_locations(evidence, place, model) for place in range(len(files))]
 
 
 def _locations(evidence: MethodEvidence, place: int, model: Model) -> list[Location]:
-    reading = evidence.reading
-    file, start = reading.files[place], int(reading.first_lines[place])
+    file, shares = evidence.reading.files[place], _leading_methods(evidence, place, model.methods)
+    spans = [(first, last) for first, last in file.spans[list(shares), SPAN_NAME_LINE:].tolist()]
+    lines = suspicious_lines(evidence, place, spans, model.words) if spans else []
+    return [
+        Location(file.symbols[number], *span, found, shares[number])
+        for number, span, found in zip(shares, spans, lines, strict=True)
+    ]
 
-    def location(number: int, share: float) -> Location:
-        line, last = file.spans[number, [SPAN_NAME_LINE, SPAN_LAST_LINE]].tolist()
-        lines = [found - start for found in evidence.suspicious_lines(start + line, start + last)]
-        return Location(file.symbols[number], line, last, lines, share)
 
-    methods, signals = evidence.of_file(place)
+def _leading_methods(evidence: MethodEvidence, place: int, ranker: Ranker) -> dict[int, float]:
+    """By the number of its span, each one's share of the suspicion; in a file without methods, its type's."""
+    spans, (methods, signals) = evidence.reading.files[place].spans, evidence.of_file(place)
     if not len(methods):
-        return [location(0, 1.0)] if len(file.spans) else []
-    logits = model.methods.logits(signals)
+        return {0: 1.0} if len(spans) else {}
+    logits = ranker.logits(signals)
     shares = np.exp(logits - logits.max()) / np.exp(logits - logits.max()).sum()
-    numbers = np.flatnonzero(file.spans[:, SPAN_KIND] != Kind.TYPE)[methods - reading.method_files.searchsorted(place)]
+    first = evidence.reading.method_files.searchsorted(place)
+    numbers = np.flatnonzero(spans[:, SPAN_KIND] != Kind.TYPE)[methods - first]
     leading = np.argsort(-shares.round(6), kind="stable")[:METHODS_PER_FILE]
-    return [location(int(numbers[i]), float(shares[i])) for i in leading if shares[i] > shares.max() / 10]
+    return {int(numbers[i]): float(shares[i]) for i in leading if shares[i] > shares.max() / 10}

@@ -92,7 +92,7 @@ class Reading:
 
     @cached_property
     def hit_lines(self) -> Ints:
-        return np.repeat(np.arange(len(self.line_files), dtype=np.int32), self._lines.sizes)[self.hit_places]
+        return np.repeat(np.arange(len(self.line_files), dtype=np.int32), self._lines.sizes).take(self.hit_places)
 
     @cached_property
     def _lines(self) -> Ragged:

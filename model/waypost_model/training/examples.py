@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from waypost_model.arrays import Mask
-from waypost_model.embedding.words import WordVectors
+from waypost_model.arrays import Ints, Mask
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import changed_lines, fixed_rows, is_changed
 from waypost_model.index.sources import SourceFile
@@ -17,7 +16,7 @@ from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.methods import MethodEvidence
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import Signals
-from waypost_model.training.thinning import thinned
+from waypost_model.training.thinning import bare_name, thinned
 
 MOST_FILES_FOR_METHODS = 3
 
@@ -32,26 +31,31 @@ class Example:
 
 
 def file_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
-    return _example(deeploc, case, Inquiry(corpus, case.report))
+    return _example(deeploc, case.repo, Inquiry(corpus, case.report), fixed_rows(case, corpus), len(case.files))
 
 
 def thinned_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
-    return _example(deeploc, case, thinned(case, corpus))
+    return _example(deeploc, case.repo, thinned(case, corpus), fixed_rows(case, corpus), len(case.files))
 
 
-def _example(deeploc: DeepLoc, case: Case, inquiry: Inquiry) -> Example:
-    evidence, corpus = gather(inquiry, deeploc), inquiry.corpus
+def lookup_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
+    inquiry, declaring = bare_name(case, corpus)
+    return _example(deeploc, case.repo, inquiry, declaring, len(declaring))
+
+
+def _example(deeploc: DeepLoc, project: str, inquiry: Inquiry, wanted: Ints, count: int) -> Example:
+    evidence = gather(inquiry, deeploc)
     signals = {name: values.astype(np.float32) for name, values in evidence.signals.items()}
-    return Example(case.repo, signals, np.isin(evidence.candidates, fixed_rows(case, corpus)), len(case.files))
+    return Example(project, signals, np.isin(evidence.candidates, wanted), count)
 
 
-def method_examples(root: Path, words: WordVectors, case: Case, corpus: Corpus) -> list[Example]:
+def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
     """One for each file of a focused fix: its methods, and which of them changed."""
     files = [SourceFile(corpus.files, row) for row in fixed_rows(case, corpus).tolist()]
     if not 0 < len(files) <= MOST_FILES_FOR_METHODS:
         return []
     reading, changes = Reading(Inquiry(corpus, case.report), files), changed_lines(root, case)
-    evidence, examples = MethodEvidence(reading, words), []
+    evidence, examples = MethodEvidence(reading), []
     for place, file in enumerate(files):
         methods, signals = evidence.of_file(place)
         spans = reading.method_spans[methods, -2:] - reading.first_lines[place]

@@ -8,28 +8,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from waypost_model.arrays import best
+from waypost_model.arrays import Ints, best
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import fixed_rows
 from waypost_model.index.snapshot import Index
+from waypost_model.index.sources import MEMBER, TYPE, SourceFile
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.text.report import Report
+from waypost_model.text.terms import joined, keys
 
 FEWEST_FILES = 5
 
 
 def thinned(case: Case, corpus: Corpus) -> Inquiry:
     generator = np.random.default_rng(case.seed)
-    smaller = replace(
-        corpus, files=_fewer_files(case, corpus, generator), commits=_fewer_commits(corpus.commits, generator)
-    )
-    return Inquiry(smaller, _shorter(case.report, generator))
+    return Inquiry(_smaller(corpus, fixed_rows(case, corpus), generator), _shorter(case.report, generator))
 
 
-def _fewer_files(case: Case, corpus: Corpus, generator: np.random.Generator) -> Index:
+def bare_name(case: Case, corpus: Corpus) -> tuple[Inquiry, Ints]:
+    """A report that only names a type or method of any file, however quiet; and the files that declare it."""
+    generator, files = np.random.default_rng(case.seed), corpus.files
+    drawn = best(generator.random(files.size) * files.live * (files.column("methods") > 0), 1, files.owners)
+    symbols = SourceFile(files, int(drawn[0])).symbols
+    names = keys(simple := [symbol.rpartition(".")[2] for symbol in symbols])
+    rarest = np.argsort(files.frequencies(TYPE(names)) + files.frequencies(MEMBER(names)), kind="stable")
+    chosen = generator.choice(rarest[:3], 1)
+    corpus = _smaller(corpus, drawn, generator) if generator.random() < 0.5 else corpus
+    declaring = np.unique(corpus.files.hits(joined([TYPE(names[chosen]), MEMBER(names[chosen])])).row)
+    return Inquiry(corpus, Report(simple[chosen[0]], "", (), ())), declaring
+
+
+def _smaller(corpus: Corpus, kept: Ints, generator: np.random.Generator) -> Corpus:
+    files, commits = _fewer_files(corpus.files, kept, generator), _fewer_commits(corpus.commits, generator)
+    return replace(corpus, files=files, commits=commits)
+
+
+def _fewer_files(files: Index, fixed: Ints, generator: np.random.Generator) -> Index:
     """The fixed files, with others that are mostly their neighbours."""
-    files, fixed = corpus.files, fixed_rows(case, corpus)
     neighbours = np.isin(files.column("folder"), files.column("folder")[fixed])
     preference = generator.random(files.size) ** np.where(neighbours, 1 / 30, 1) * files.live
     kept = np.zeros(files.size, bool)

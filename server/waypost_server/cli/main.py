@@ -7,6 +7,7 @@ import click
 
 from waypost_model import __version__
 from waypost_model.errors import InputError, WaypostError
+from waypost_model.process import tune
 from waypost_server.cli import bugs, catalog, components, upkeep
 from waypost_server.cli.terminal import printable
 
@@ -27,7 +28,7 @@ for command in (bugs.localize, bugs.evaluate, bugs.train, components.find, catal
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, more threads only spin
+    tune()
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 - or Windows would run a repository's git.exe
     try:
         sys.exit(waypost.main(prog_name="waypost", standalone_mode=False))

@@ -9,6 +9,7 @@ import msgspec
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
+from waypost_model.process import keep_memory_low
 from waypost_server.lsp import lifecycle
 from waypost_server.lsp.actions import code_actions
 from waypost_server.lsp.hover import hover
@@ -20,6 +21,7 @@ from waypost_server.lsp.showing import show, unmark
 def run(reader: BinaryIO, writer: BinaryIO) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
+    keep_memory_low()
     server = create_server()
     try:
         server.start_io(reader, writer)
