@@ -38,7 +38,7 @@ def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
     if part == "library":
         yield from _library(dataset.jdk)
         return
-    root, reports = prepared(part, dataset), [case.text for case in dataset.cases("eclipse-ui", "test")[-SAMPLES:]]
+    root, reports = prepared(part, dataset), [case.text for case in dataset.cases("eclipse-ui", "test")[::13]]
     if part == "long-history":
         yield from _long_history(root, dataset.jdk, reports)
         return

@@ -32,7 +32,7 @@ class Ragged:
 
     @property
     def sizes(self) -> Ints:
-        return np.diff(self.bounds)
+        return self.bounds[1:] - self.bounds[:-1]
 
     @property
     def owners(self) -> Ints:
@@ -99,7 +99,11 @@ def relative(values: Array) -> Floats:
 
 def best(scores: Array, count: int, ties: Array) -> Ints:
     """The places of the highest positive scores, best first; equal scores are ordered by `ties`."""
-    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
+    # The floor of a thin sample lets a few too many through, and is far quicker to find than the true one.
+    sample = np.sort(scores[:: max(int((len(scores) / count) ** 0.5), 1)])
+    floor = sample[-count] if len(sample) > count else 0
+    if floor > 0:
+        floor = np.sort(scores[scores >= floor])[-count]
     places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
     return places[np.lexsort((ties[places], -scores[places]))][:count]
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path, PurePosixPath
 
 from waypost_model.components.component import Visibility
@@ -39,9 +40,11 @@ class Library:
     def is_jdk(self) -> bool:
         if self.location.is_dir():
             return any((self.location / base / _JDK_SIGN).exists() for base in ("", "java.base"))
-        with suppress(*_DAMAGE):
-            names = self._archive.NameToInfo if self.location.suffix == ".zip" else {}
-            return _JDK_SIGN in names or f"java.base/{_JDK_SIGN}" in names
+        # The name's bytes are looked for: reading the archive's directory would take a quarter of a second.
+        with suppress(OSError, ValueError):
+            if self.location.suffix == ".zip" and self.location.is_file():
+                with self.location.open("rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as data:
+                    return data.rfind(_JDK_SIGN.encode()) >= 0
         return False
 
     def edition(self) -> str:

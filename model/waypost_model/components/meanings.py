@@ -16,9 +16,9 @@ _NO_KEYS = np.empty(0, np.uint32)
 _SCALE = 400  # entries of a unit vector of this length stay well under 127 / 400
 
 
-def encoded(encoder: Encoder, texts: Sequence[str]) -> Segment:
+def encoded(encoder: Encoder, texts: Sequence[str], batch: int = 1) -> Segment:
     """Rows owned by their texts; a component's `meaning` number is the identity of that owner."""
-    vectors = np.clip(np.rint(encoder.encode(texts) * _SCALE), -127, 127).astype(np.int8)
+    vectors = np.clip(np.rint(encoder.encode(texts, batch) * _SCALE), -127, 127).astype(np.int8)
     lists = [{"vector": vector, "signs": _signs(vector)} for vector in vectors]
     return Segment.of([Row(text, _NO_KEYS, {}, both) for text, both in zip(texts, lists, strict=True)])
 

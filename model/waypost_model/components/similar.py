@@ -103,7 +103,7 @@ def _cosines(index: Index, rows: Ints, field: str, given: Keys) -> Floats:
     """TF-IDF cosines in one field."""
     if not len(given):
         return np.zeros(len(rows))
-    lists = Ragged.of([*(index.values(field, row) for row in rows.tolist()), given])
+    lists = Ragged.joined([index.lists(field, rows), Ragged.of([given])])
     cells, times = tally(lists.owners << 32 | lists.values)
     owners, (keys, which) = cells >> 32, np.unique(cells.astype(np.uint32), return_inverse=True)
     weights = (1 + np.log(times)) * rarity(index.frequencies(keys), index.count + 100)[which]

@@ -9,6 +9,7 @@ import numpy as np
 from waypost_model.arrays import Floats
 from waypost_model.errors import WaypostError
 from waypost_model.index.segment import identity
+from waypost_model.parallel import chunks
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -35,21 +36,30 @@ class Encoder:
             raise WaypostError(f"{folder} does not hold a readable {MODEL_FILE} and {TOKENIZER_FILE}") from error
         self._inputs = [model_input.name for model_input in self._session.get_inputs()]
 
-    def encode(self, texts: Sequence[str]) -> Floats:
+    def encode(self, texts: Sequence[str], batch: int = 1) -> Floats:
         """A unit vector for each text.
 
-        One text a run: the model quantizes by batch, so in a batch a vector would depend on its neighbours.
+        Batches are quicker, but the model quantizes by batch, so in one a vector depends a little on its neighbours.
         """
-        vectors = np.stack([self._encode(text) for text in texts])
+        vectors = np.concatenate([self._encode(part) for part in chunks(texts, batch)])
         unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return unit
 
-    def _encode(self, text: str) -> Floats:
-        ids = list(self._tokenizer.encode(text[:1000].encode(errors="replace").decode(), padding=None).ids)
-        tokens = np.array([[*ids[:-1][:MOST_TOKENS], ids[-1]]], np.int64)
-        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": tokens * 0}
-        mean: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
-        return mean
+    def length(self, text: str) -> int:
+        """In tokens. A batch of like lengths wastes nothing on padding."""
+        return len(self._tokens(text))
+
+    def _encode(self, texts: Sequence[str]) -> Floats:
+        listed = [self._tokens(text) for text in texts]
+        tokens = np.array([ids + [0] * (max(map(len, listed)) - len(ids)) for ids in listed], np.int64)
+        feed = {"input_ids": tokens, "attention_mask": np.sign(tokens), "token_type_ids": tokens * 0}
+        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        sums: Floats = states.sum(axis=1, where=tokens[..., None] > 0)
+        return sums
+
+    def _tokens(self, text: str) -> list[int]:
+        *ids, end = self._tokenizer.encode(text[:1000].encode(errors="replace").decode(), padding=None).ids
+        return [*ids[:MOST_TOKENS], end]
 
 
 def is_present(folder: Path) -> bool:

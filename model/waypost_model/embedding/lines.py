@@ -51,9 +51,11 @@ def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity, only: Ints | 
     return EmbeddedText(embedded, vocabulary, vectors)
 
 
-def rarity_in(files: Index) -> Rarity:
-    """log(N / n) over the user's own files."""
-    return lambda terms: np.log((files.count + 1) / np.maximum(files.frequencies(BODY(terms)), 1))
+def rarity_in(files: Index, terms: Keys) -> Rarity:
+    """log(N / n) over the user's own files, for any of `terms`."""
+    distinct, _ = tally(terms)
+    rarity = np.log((files.count + 1) / np.maximum(files.frequencies(BODY(distinct)), 1))
+    return lambda asked: rarity[distinct.searchsorted(asked)]
 
 
 def unit(vectors: Floats) -> Floats:

@@ -20,7 +20,7 @@ from waypost_model.text.markup import without_links
 
 MESSAGE = Field("message")
 MESSAGE_PAIRS = Field("message pairs")
-COMMITS_PER_JOB = 3000
+COMMITS_PER_JOB = 2000
 
 _ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|(?<=#)\d+\b|(?<![\w.-])\d{3,}\b")
 

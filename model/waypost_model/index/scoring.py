@@ -13,14 +13,18 @@ SATURATION = 1.2
 LENGTH_BIAS = 0.75
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Field:
     """A part of a row that is searched by itself. Fields share postings and differ by a salt on the keys."""
 
     name: str
 
     def __call__(self, keys: Keys) -> Keys:
-        return keys ^ np.uint32(crc32(self.name.encode()))
+        return keys ^ self._salt
+
+    @cached_property
+    def _salt(self) -> Keys:
+        return np.array(crc32(self.name.encode()), np.uint32)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ ROW_SHIFT = np.uint64(8)
 ROW_BITS = np.uint64(0xFFFFFF00)
 MOST_COUNT = 255
 OWNER = "owner"
+_ENDS_OF_A_RUN = np.array([0, 0xFFFFFFFF], np.uint64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +94,9 @@ class Segment:
 
 def runs_of(postings: Array, keys: Keys) -> tuple[Ints, Ints]:
     """Where the postings of each key start and end."""
-    lowest = keys.astype(np.uint64) << KEY_SHIFT
-    return postings.searchsorted(lowest), postings.searchsorted(lowest | np.uint64(0xFFFFFFFF))
+    # Both ends in one call: the second search of each pair then finds its pages in the processor's cache.
+    edges = postings.searchsorted(keys.astype(np.uint64)[:, None] << KEY_SHIFT | _ENDS_OF_A_RUN)
+    return edges[:, 0], edges[:, 1]
 
 
 def rows_of(postings: Array) -> Ints:

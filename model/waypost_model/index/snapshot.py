@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from waypost_model.arrays import Array, Ints, Keys, Mask, bounds_of, ranges
+from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, bounds_of, ranges
 from waypost_model.index.segment import MOST_COUNT, OWNER, Segment, identities, identity, rows_of, runs_of
 
 LARGEST_MERGE = 4_000_000
@@ -85,8 +85,10 @@ class Index:
         total = np.zeros(len(keys), np.int64)
         for segment, live in self.parts():
             starts, ends = runs_of(segment.postings, keys)
-            dead_starts, dead_ends = runs_of(segment.dead_postings(live), keys)
-            total += (ends - starts) - (dead_ends - dead_starts)
+            total += ends - starts
+            if self.count < self.size:
+                starts, ends = runs_of(segment.dead_postings(live), keys)
+                total -= ends - starts
         return total
 
     def column(self, name: str) -> Ints:
@@ -98,6 +100,17 @@ class Index:
     def values(self, name: str, row: int) -> Array:
         number = bisect_right(self._starts, row) - 1
         return self.segments[number].lists[name][row - self._starts[number]]
+
+    def lists(self, name: str, rows: Ints) -> Ragged:
+        """The `values` of many rows."""
+        parts: list[Array] = [np.empty(0, np.uint8)] * len(rows)
+        segments = np.searchsorted(self._starts, rows, "right") - 1
+        for number in set(segments.tolist()):
+            lists, places = self.segments[number].lists[name], np.flatnonzero(segments == number)
+            local = rows[places] - self._starts[number]
+            for place, start, end in np.stack([places, lists.bounds[local], lists.bounds[local + 1]], 1).tolist():
+                parts[place] = lists.values[start:end]
+        return Ragged(np.concatenate(parts or [np.empty(0, np.uint32)]), bounds_of(list(map(len, parts))))
 
     def text(self, name: str, row: int) -> str:
         return self.values(name, row).tobytes().decode(errors="surrogateescape")

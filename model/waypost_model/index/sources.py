@@ -121,14 +121,15 @@ class SourceFile:
     @cached_property
     def spans(self) -> Ints:
         """For each type, method and constructor: the columns named below."""
-        return self.index.values("spans", self.row).reshape(-1, 5)
+        return self.index.values("spans", self.row).reshape(-1, SPAN_COLUMNS)
 
     @cached_property
     def symbols(self) -> list[str]:
         return self.index.text("symbols", self.row).splitlines()
 
 
-SPAN_KIND, SPAN_NAME, SPAN_FIRST_LINE, SPAN_NAME_LINE, SPAN_LAST_LINE = range(5)
+SPAN_COLUMNS = 5
+SPAN_KIND, SPAN_NAME, SPAN_FIRST_LINE, SPAN_NAME_LINE, SPAN_LAST_LINE = range(SPAN_COLUMNS)
 
 
 def _span(found: Declaration) -> tuple[int, ...]:

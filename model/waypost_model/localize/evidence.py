@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, best, relative
-from waypost_model.index.sources import SourceFile
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
@@ -74,8 +73,7 @@ def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
 
     candidates = best(scores, CANDIDATES, files.owners)
     groups = {title: {name: v[candidates] for name, v in group.items()} for title, group in groups.items()}
-    reading = Reading(inquiry, [SourceFile(files, row) for row in candidates.tolist()])
-    groups["passages"] = passages.signals(reading)
+    groups["passages"] = passages.signals(Reading(inquiry, candidates))
     groups["meaning"] = meaning.signals(inquiry, candidates, deeploc.words)
     groups["traits"] = traits.signals(inquiry, candidates)
     groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))

@@ -56,7 +56,7 @@ class MethodEvidence:
     def _frames(self) -> Floats:
         """By name, since the line numbers of a trace are often of another version."""
         reading, spans = self.reading, self.reading.method_spans
-        rows = np.array([file.row for file in reading.files])[reading.method_files]
+        rows = reading.rows[reading.method_files]
         closeness = np.zeros(len(spans))
         for call in self._calls_here:
             here = (rows == call[0]) & (spans[:, SPAN_NAME] == call[1])
@@ -65,7 +65,7 @@ class MethodEvidence:
 
     @cached_property
     def _calls_here(self) -> dict[tuple[int, int], float]:
-        rows = {file.row for file in self.reading.files}
+        rows = set(self.reading.rows.tolist())
         calls = sorted((c for c in self.reading.inquiry.calls if c.file in rows), key=lambda c: -c.depth)
         return {(call.file, t.key(call.frame.method)): 1 / (1 + call.depth) for call in calls}
 

@@ -89,17 +89,18 @@ def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Locali
 
 def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list[Location]]:
     """For each file, its most suspicious methods."""
-    evidence = MethodEvidence(Reading(inquiry, files))
-    return [_locations(evidence, place, model) for place in range(len(files))]
-
-
-def _locations(evidence: MethodEvidence, place: int, model: Model) -> list[Location]:
-    file, shares = evidence.reading.files[place], _leading_methods(evidence, place, model.methods)
-    spans = [(first, last) for first, last in file.spans[list(shares), SPAN_NAME_LINE:].tolist()]
-    lines = suspicious_lines(evidence, place, spans, model.words) if spans else []
+    evidence = MethodEvidence(Reading(inquiry, np.array([file.row for file in files], np.int64)))
+    leading = [_leading_methods(evidence, place, model.methods) for place in range(len(files))]
+    spans = [
+        file.spans[list(shares), SPAN_NAME_LINE:].astype(np.int64) for file, shares in zip(files, leading, strict=True)
+    ]
+    lines = suspicious_lines(evidence, spans, model.words)
     return [
-        Location(file.symbols[number], *span, found, shares[number])
-        for number, span, found in zip(shares, spans, lines, strict=True)
+        [
+            Location(file.symbols[number], *span, next(lines), share)
+            for (number, share), span in zip(shares.items(), its_spans.tolist(), strict=True)
+        ]
+        for file, shares, its_spans in zip(files, leading, spans, strict=True)
     ]
 
 

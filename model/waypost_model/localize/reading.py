@@ -7,7 +7,14 @@ import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, tally
 from waypost_model.index.scoring import saturated
-from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME_LINE, SourceFile
+from waypost_model.index.sources import (
+    SPAN_COLUMNS,
+    SPAN_FIRST_LINE,
+    SPAN_KIND,
+    SPAN_LAST_LINE,
+    SPAN_NAME_LINE,
+    SourceFile,
+)
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.text.terms import pair
@@ -21,7 +28,11 @@ class Reading:
     """Lines and methods are numbered through all the files, end to end."""
 
     inquiry: Inquiry
-    files: list[SourceFile]
+    rows: Ints
+
+    @cached_property
+    def files(self) -> list[SourceFile]:
+        return [SourceFile(self.inquiry.corpus.files, row) for row in self.rows.tolist()]
 
     def line_scores(self, weights: Floats) -> Floats:
         lines, terms = self._line_terms
@@ -59,17 +70,17 @@ class Reading:
     @cached_property
     def first_lines(self) -> Ints:
         """Where each file's lines start."""
-        return bounds_of([len(file.lines.bounds) - 1 for file in self.files])
+        return bounds_of(self._listed("line_bounds").sizes - 1)
 
     @cached_property
     def line_files(self) -> Ints:
-        return np.repeat(np.arange(len(self.files)), np.diff(self.first_lines))
+        return np.repeat(np.arange(len(self.rows)), np.diff(self.first_lines))
 
     @cached_property
     def method_spans(self) -> Ints:
         """The spans of methods and constructors, in order."""
-        spans = np.concatenate([file.spans for file in self.files]).astype(np.int64)
-        sizes = [len(file.spans) for file in self.files]
+        listed = self._listed("spans")
+        spans, sizes = listed.values.reshape(-1, SPAN_COLUMNS).astype(np.int64), listed.sizes // SPAN_COLUMNS
         spans[:, SPAN_FIRST_LINE:] += np.repeat(self.first_lines[:-1], sizes)[:, None]
         return spans.compress(spans[:, SPAN_KIND] != Kind.TYPE, axis=0)
 
@@ -96,7 +107,12 @@ class Reading:
 
     @cached_property
     def _lines(self) -> Ragged:
-        return Ragged.joined([file.lines for file in self.files])
+        sizes = np.diff(self._listed("line_bounds").values)
+        sizes = np.delete(sizes, self.first_lines[1:-1] + np.arange(len(self.rows) - 1))  # steps from file to file
+        return Ragged(self._listed("terms").values, bounds_of(sizes))
+
+    def _listed(self, name: str) -> Ragged:
+        return self.inquiry.corpus.files.lists(name, self.rows)
 
     @cached_property
     def _hits(self) -> tuple[Ints, Ints]:

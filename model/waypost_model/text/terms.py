@@ -7,6 +7,7 @@ by itself, and the result depends on nothing but that file.
 import re
 import threading
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -96,14 +97,15 @@ def _spaced(text: str) -> bytes:
     return text.encode(errors="replace").translate(_WORD_BYTES)
 
 
+@lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer.Stemmer("english")  # not safe to share between threads
+        _stemmers.english = Stemmer.Stemmer("english", maxCacheSize=0)  # not safe to share between threads
     return str(_stemmers.english.stemWord(word))
 
 
 def _compound(word: str) -> list[str]:
-    parts = split_identifier(word)
+    parts = [] if word.isalpha() and word[1:].islower() else split_identifier(word)
     return [_stem("".join(parts))] if len(parts) > 1 else []
 
 

@@ -54,7 +54,7 @@ def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
     files = [SourceFile(corpus.files, row) for row in fixed_rows(case, corpus).tolist()]
     if not 0 < len(files) <= MOST_FILES_FOR_METHODS:
         return []
-    reading, changes = Reading(Inquiry(corpus, case.report), files), changed_lines(root, case)
+    reading, changes = Reading(Inquiry(corpus, case.report), fixed_rows(case, corpus)), changed_lines(root, case)
     evidence, examples = MethodEvidence(reading), []
     for place, file in enumerate(files):
         methods, signals = evidence.of_file(place)

@@ -73,10 +73,12 @@ class EncoderSupply(Chore):
 class Vectorizer(CachedChore):
     """Encodes each text of some components that has no vector yet."""
 
-    def __init__(self, title: str, folder: Path, supply: EncoderSupply, components: Callable[[], Index]) -> None:
+    def __init__(
+        self, title: str, folder: Path, supply: EncoderSupply, components: Callable[[], Index], batch: int = 1
+    ) -> None:
         super().__init__(Store(folder))
         self.title = f"vectors of {title}"
-        self._supply, self._components = supply, components
+        self._supply, self._components, self._batch = supply, components, batch
         self._meanings = Meanings(Index())
         self._seen: tuple[object, ...] = ()
 
@@ -101,8 +103,8 @@ class Vectorizer(CachedChore):
         self._drop_unused(components)
         with ThreadPoolExecutor(THREADS, initializer=_lower_priority) as pool:
             for number, rows in enumerate(chunks(missing, TEXTS_PER_JOB * JOBS_PER_BATCH), 1):
-                texts = [component_in(components, row).meaning for row in rows]
-                jobs = [pool.submit(encoded, encoder, part) for part in chunks(texts, TEXTS_PER_JOB)]
+                texts = sorted((component_in(components, row).meaning for row in rows), key=encoder.length)
+                jobs = [pool.submit(encoded, encoder, part, self._batch) for part in chunks(texts, TEXTS_PER_JOB)]
                 for done, job in enumerate(jobs, (number - 1) * JOBS_PER_BATCH + 1):
                     yield from _awaited(job)
                     if len(missing) > TEXTS_PER_JOB:

@@ -10,6 +10,9 @@ from waypost_server.workspace.dependencies import find_jdk, find_source_jars
 from waypost_server.workspace.encoding import EncoderSupply, Vectorizer
 from waypost_server.workspace.librarian import Librarian
 
+LIBRARY_BATCH = 8
+"""A library is always encoded whole and in one order, so batches cannot make its vectors vary."""
+
 
 class HeldLibrary:
     def __init__(self, library: Library, supply: EncoderSupply) -> None:
@@ -19,7 +22,9 @@ class HeldLibrary:
             self.label, library, cache / "api", lambda: library.api(library.sources()), library.components
         )
         self.usage = Librarian(f"usage in {self.label}", library, cache / "api-usage", library.sources, library.usage)
-        self.vectors = Vectorizer(self.label, cache / "api-vectors", supply, lambda: self.components.state.index)
+        self.vectors = Vectorizer(
+            self.label, cache / "api-vectors", supply, lambda: self.components.state.index, LIBRARY_BATCH
+        )
         self._shelf: Shelf | None = None
 
     def shelf(self) -> Shelf:

@@ -5,14 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile
 
+import numpy as np
+
 from waypost_model import __version__
+from waypost_model.arrays import best
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import Model, load_model, shipped_model
 from waypost_model.localize.signals.history import activity
 from waypost_model.progress import Progress
 from waypost_server.workspace.chore import Chore, Steps
 
-FILES_PER_STEP = 40
+FILES_PER_STEP = 20
+MOST_WARMED = 8000
+"""The rest get their features when they are first candidates."""
 
 
 class Task(Chore):
@@ -57,8 +62,8 @@ class Warmer(Chore):
 
     def run(self, progress: Progress) -> Steps:
         corpus, deeploc = self._corpus(), self._models.model.deeploc
-        activity(corpus)
-        rows = deeploc.files_without_features(corpus.files)
+        busiest = best((1 + activity(corpus)["changes"]) * corpus.files.live, MOST_WARMED, corpus.files.owners)
+        rows = busiest[np.isin(busiest, deeploc.files_without_features(corpus.files))]
         for start in range(0, len(rows), FILES_PER_STEP):
             if self.due:
                 return

@@ -99,7 +99,7 @@ class Writer:
         workspace = self._workspace
         warmers = [folder.warmer for folder in workspace.folders.values()]
         urgent = [*self._watchers.values(), *workspace.localization_chores()]
-        chores = [*urgent, *workspace.word_chores(), *warmers, *workspace.meaning_chores()]
+        chores = [*urgent, *workspace.word_chores(), *workspace.meaning_chores(), *warmers]
         return next((chore for chore in chores if chore.pending), None)
 
     def _patience(self) -> float | None:

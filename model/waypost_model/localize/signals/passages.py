@@ -9,7 +9,7 @@ from waypost_model.localize.signals import Signals
 
 
 def signals(reading: Reading) -> Signals:
-    inquiry, count = reading.inquiry, len(reading.files)
+    inquiry, count = reading.inquiry, len(reading.rows)
     whole = inquiry.term_strength
     methods, method_file = reading.method_scores(whole), reading.method_files
     return {
@@ -24,7 +24,7 @@ def signals(reading: Reading) -> Signals:
 
 def _pairs(reading: Reading) -> Floats:
     """A pair's rarity is taken among the candidates: that is where it has to tell files apart."""
-    pairs, count = reading.inquiry.query.pairs, len(reading.files)
+    pairs, count = reading.inquiry.query.pairs, len(reading.rows)
     hits, pair = reading.pair_hits
     cells, times = tally(reading.line_files[reading.hit_lines[hits]] << 16 | pair)
     files, pair = cells >> 16, cells & 0xFFFF

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, best, relative, sum_by
+from waypost_model.arrays import Floats, Ints, best, relative, sum_by
 from waypost_model.index import sources
 from waypost_model.index.scoring import Field, match
 from waypost_model.localize.inquiry import Inquiry
@@ -33,9 +33,7 @@ def signals(inquiry: Inquiry, suspicion: Floats, named: Floats) -> Signals:
 
 def _referred_to(inquiry: Inquiry, list_name: str, leads: Ints, weights: Floats) -> Floats:
     files = inquiry.corpus.files
-    if not len(leads):
-        return inquiry.blank()
-    names = Ragged.of([files.values(list_name, lead) for lead in leads.tolist()])
+    names = files.lists(list_name, leads)
     which, rows = inquiry.corpus.by("name").members(names.values)
     lead = names.owners[which]
     others = files.column("name")[rows] != files.column("name")[leads][lead]
@@ -51,7 +49,7 @@ def _referring(inquiry: Inquiry, field: Field, leads: Ints, weights: Floats) -> 
 
 def _named_like(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
     files = inquiry.corpus.files
-    words = Ragged.of([files.values("name_terms", lead) for lead in leads.tolist()])
+    words = files.lists("name_terms", leads)
     found = match(files, sources.NAME_WORDS, words.values)
     others = files.column("name")[found.hits.row] != files.column("name")[leads][words.owners][found.hits.key]
     shared = found.total(others * (found.rarity * weights[words.owners])[found.hits.key])
