@@ -43,10 +43,10 @@ def signal_groups(case: Case, corpus: Corpus) -> dict[str, list[str]]:
 
 
 def ablate(fitting: Fitting, groups: Mapping[str, list[str]]) -> None:
-    """Fitted on the train splits, measured on the valid splits."""
+    """One network each, fitted on the train splits and measured on the valid splits."""
 
     def outcomes(title: str, without: Collection[str]) -> Outcomes:
-        ranker = cache(partial(fitting.file_ranker, PROJECTS, without, ["train"]))
+        ranker = cache(partial(fitting.file_ranker, PROJECTS, without, ["train"], networks=1))
         return {project: _outcomes(fitting, f"without-{title}", ranker, project, "valid") for project in PROJECTS}
 
     whole = outcomes("nothing", ())

@@ -13,6 +13,8 @@ from waypost_model.training.paper_inputs import Pairer, Pairing
 from waypost_model.training.paper_variant import PaperOptions, fit_paper_variant
 
 NEWEST_CASES = 600
+MOST_TEST_CASES = 250
+"""Evenly spaced: scoring every file with the enhanced CNN is slow."""
 PAPER_ROWS = {
     "paper": "The paper's variant",
     "paper-no-history": "The paper's variant without the history terms",
@@ -54,7 +56,9 @@ class Study:
 
     @cached_property
     def _tests(self) -> list[Pairing]:
-        return self._replay.run(self._test_cases, self._pairer.all_files)
+        return self._replay.run(
+            self._test_cases[:: len(self._test_cases) // MOST_TEST_CASES + 1], self._pairer.all_files
+        )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ STAGES = ("words", "deeploc", "examples", "methods")
 NEWEST_TRAIN_CASES = 1200
 """Of each project, so that the three large ones do not drown the rest."""
 MADE_UP = {"thinned": (thinned_example, 4), "names": (lookup_example, 15)}
-"""Further examples, each kind made of every so many train cases."""
+"""Further examples, each kind made of every so many train cases. All with a stack trace are thinned."""
 HALVES = (("aspectj", "swt", "tomcat"), ("activemq", "eclipse-ui", "jdt"))
 
 
@@ -69,20 +69,27 @@ class Fitting:
         def replay() -> dict[str, Array]:
             stranger = self.deeploc(next(half for half in HALVES if project not in half))
             example, step = MADE_UP.get(split, (file_example, 1))
-            cases = self.cases(project, "train" if split in MADE_UP else split)[::step]
+            cases = self.cases(project, "train" if split in MADE_UP else split)
+            cases = [c for n, c in enumerate(cases) if n % step == 0 or (split == "thinned" and c.report.traces)]
             return _packed(self._dataset.replay(project).run(cases, partial(example, stranger)))
 
         return _unpacked(project, _cached(f"examples-{project}-{split}", replay))
 
     def file_ranker(
-        self, projects: Sequence[str], without: Collection[str] = (), splits: Sequence[str] = ("train", "valid")
+        self,
+        projects: Sequence[str],
+        without: Collection[str] = (),
+        splits: Sequence[str] = ("train", "valid"),
+        networks: int = 4,
     ) -> Ranker:
         """Calibrated on the last of the splits."""
         from waypost_model.training.ranker_fit import calibrated, fit_ranker
 
         parts = [[e for name in projects for e in self.examples(name, split)] for split in (*MADE_UP, *splits)]
         names = [name for name in parts[0][0].signals if name not in without]
-        return calibrated(fit_ranker([example for part in parts for example in part], names), parts[-1])
+        return calibrated(
+            fit_ranker([example for part in parts for example in part], names, networks=networks), parts[-1]
+        )
 
     def method_examples(self, project: str) -> list[Example]:
         def replay() -> dict[str, Array]:

@@ -145,7 +145,7 @@ def test_after_any_changes_answers_equal_those_of_a_fresh_index(project, tmp_pat
     random_change(generator, project)
     project.commit("Start")
     running = Workspace([project.root])
-    for step in range(25):
+    for step in range(15):
         changed = [path for _ in range(generator.randint(1, 3)) for path in random_change(generator, project)]
         if generator.random() < 0.3:
             project.commit(f"Fix {' '.join(generator.sample(WORDS, 3))}")

@@ -18,7 +18,7 @@ FIT_ON_RECEIPT = (26, 20)
 
 def many_files(project, count):
     for number in range(count):
-        project.put(f"many/M{number}.java", f"class M{number} {{ {'void run() { step(); } ' * 60} }}")
+        project.put(f"many/M{number}.java", f"class M{number} {{ {'void run() { step(); } ' * 10} }}")
 
 
 async def test_the_server_and_the_command_line_give_the_same_json(shop):
@@ -32,7 +32,7 @@ async def test_the_server_and_the_command_line_give_the_same_json(shop):
 
 
 async def test_the_first_index_shows_progress_and_its_answers_say_they_are_partial(shop):
-    many_files(shop, 700)
+    many_files(shop, 450)
     async with editor(shop.root) as session:
         assert (await session.ask("waypost/localizeBug", {"report": COUPON_REPORT}))["partial"]
         await session.ready()

@@ -16,7 +16,7 @@ from waypost_model.java.paths import is_test
 from waypost_model.text.terms import terms
 
 LEAST_TYPE_FIT = 0.75
-LEAST_FOR_LIKELY = 0.68
+LEAST_FOR_LIKELY = 0.66
 LEAST_FOR_EVIDENT = 1.05
 LEAST_FOR_COPY = 0.95
 LEAST_FOR_TYPE = 0.75

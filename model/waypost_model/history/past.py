@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Ragged, bounds_of, find, max_by, ranges, sum_by
+from waypost_model.arrays import Array, Floats, Ints, Mask, Ragged, bounds_of, find, max_by, ranges, sum_by
 from waypost_model.index.snapshot import Index
 
 DAY = 86_400
@@ -50,6 +50,10 @@ class Lineage:
         """How many Java files each commit changed."""
         return self._lists("paths").sizes
 
+    @cached_property
+    def has_parent(self) -> Mask:
+        return self._lists("parents").sizes > 0
+
     def _oldest_first(self, commits: Ints) -> Ints:
         return np.lexsort((self.commits.owners[commits], self.commits.column("time")[commits]))
 
@@ -85,8 +89,8 @@ class Past:
 
     @cached_property
     def focus(self) -> Floats:
-        """How much a commit says about each of its files: a sweep over hundreds says little."""
-        focus: Floats = 1 / np.maximum(self.lineage.sizes, 1) ** 0.5
+        """How much a commit says about each of its files: a sweep over hundreds says little, an import nothing."""
+        focus: Floats = self.lineage.has_parent / np.maximum(self.lineage.sizes, 1) ** 0.5
         return focus
 
     def credit(self, per_commit: Array) -> Floats:

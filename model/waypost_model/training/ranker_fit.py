@@ -17,6 +17,7 @@ NETWORKS = 4
 WIDTHS = (64, 32, 1)
 EPOCHS = 10
 BATCH = 32
+FEWEST_STEPS = 120
 LEARNING_RATE = 3e-3
 DROPOUT = 0.07
 DECAY = 0.05
@@ -29,19 +30,20 @@ def fit_ranker(
     start: Ranker | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    networks: int = NETWORKS,
 ) -> Ranker:
     """Fit from nothing, or gently adapt `start`."""
     keras.utils.set_random_seed(seed)
     generator = np.random.default_rng(seed)
     examples = [example for example in examples if example.is_fixed.any()]
     inputs, labels = _padded(examples, signal_names)
-    ranker = start or _untrained(inputs[labels >= 0][::7], signal_names, generator)
+    ranker = start or _untrained(inputs[labels >= 0][::7], signal_names, networks, generator)
     inputs -= ranker.mean
     inputs /= ranker.spread
 
     layers = [(keras.Variable(weights), keras.Variable(biases)) for weights, biases in ranker.layers]
     variables = [variable for layer in layers for variable in layer]
-    steps = EPOCHS * max(len(examples) // BATCH, 1)
+    steps = max(EPOCHS * (len(examples) // BATCH), FEWEST_STEPS)
     rate = keras.optimizers.schedules.CosineDecay(LEARNING_RATE / (6 if start else 1), steps)
     optimizer = keras.optimizers.AdamW(rate, weight_decay=0 if start else DECAY)
 
@@ -51,7 +53,7 @@ def fit_ranker(
             for weights, biases in layers[:-1]:
                 values = tf.nn.relu(tf.matmul(values, weights) + biases)
             logits = tf.matmul(values, layers[-1][0]) + layers[-1][1]
-            loss = listwise_loss(tf.reshape(logits, (NETWORKS, -1, CANDIDATES)), batch_labels)
+            loss = listwise_loss(tf.reshape(logits, (len(ranker.layers[0][0]), -1, CANDIDATES)), batch_labels)
         optimizer.apply(tape.gradient(loss, variables), variables)
 
     compiled, chances = tf.function(step, autograph=False), _fair_chances(examples)
@@ -98,11 +100,11 @@ def _padded(examples: Sequence[Example], signal_names: Sequence[str]) -> tuple[F
     return inputs, labels
 
 
-def _untrained(sample: Floats, signal_names: Sequence[str], generator: np.random.Generator) -> Ranker:
+def _untrained(sample: Floats, signal_names: Sequence[str], networks: int, generator: np.random.Generator) -> Ranker:
     layers = [
         (
-            generator.normal(0, fan_in**-0.5, (NETWORKS, fan_in, width)).astype(np.float32),
-            np.zeros((NETWORKS, 1, width), np.float32),
+            generator.normal(0, fan_in**-0.5, (networks, fan_in, width)).astype(np.float32),
+            np.zeros((networks, 1, width), np.float32),
         )
         for fan_in, width in zip((sample.shape[1], *WIDTHS), WIDTHS, strict=False)
     ]

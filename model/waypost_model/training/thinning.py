@@ -22,8 +22,11 @@ FEWEST_FILES = 5
 
 
 def thinned(case: Case, corpus: Corpus) -> Inquiry:
-    generator = np.random.default_rng(case.seed)
-    return Inquiry(_smaller(corpus, fixed_rows(case, corpus), generator), _shorter(case.report, generator))
+    """The files that the report points at stay beside the fixed ones, or any that it points at would be right."""
+    generator, whole = np.random.default_rng(case.seed), Inquiry(corpus, case.report)
+    rivals = [call.file for call in whole.calls if call.file_depth < 4] + whole.named_types.hits.row[:4].tolist()
+    kept = np.union1d(fixed_rows(case, corpus), np.array(rivals, np.int64))
+    return Inquiry(_smaller(corpus, kept, generator), _shorter(case.report, generator))
 
 
 def bare_name(case: Case, corpus: Corpus) -> tuple[Inquiry, Ints]:
@@ -44,12 +47,12 @@ def _smaller(corpus: Corpus, kept: Ints, generator: np.random.Generator) -> Corp
     return replace(corpus, files=files, commits=commits)
 
 
-def _fewer_files(files: Index, fixed: Ints, generator: np.random.Generator) -> Index:
-    """The fixed files, with others that are mostly their neighbours."""
-    neighbours = np.isin(files.column("folder"), files.column("folder")[fixed])
+def _fewer_files(files: Index, needed: Ints, generator: np.random.Generator) -> Index:
+    """The needed files, with others that are mostly their neighbours."""
+    neighbours = np.isin(files.column("folder"), files.column("folder")[needed])
     preference = generator.random(files.size) ** np.where(neighbours, 1 / 30, 1) * files.live
     kept = np.zeros(files.size, bool)
-    kept[fixed] = kept[best(preference, _any_size(FEWEST_FILES, files.count, generator), files.owners)] = True
+    kept[needed] = kept[best(preference, _any_size(FEWEST_FILES, files.count, generator), files.owners)] = True
     return files.only(kept)
 
 

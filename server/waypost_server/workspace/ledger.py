@@ -61,7 +61,7 @@ class Ledger(CachedChore):
         self.load()
         doubted, self._doubted = self._doubted, set()
         if doubted is None:
-            doubted = {*filter(self._recipe.takes, self._listed), *self.state.stamps}
+            doubted = {*filter(self._recipe.takes, [*self._listed, *self._buffers]), *self.state.stamps}
         visits, gone = self._survey(doubted)
         if gone:
             stamps = {path: stamp for path, stamp in self.state.stamps.items() if path not in gone}
