@@ -1,11 +1,13 @@
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import speed
 from dataset import Dataset, work_folder
@@ -44,7 +46,9 @@ def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
         return
     lines = (dataset.data / "api-queries.jsonl").read_text().splitlines()
     trial = Trial(root, dataset.jdk, reports, [json.loads(line)["query"] for line in lines[::9][:SAMPLES]])
-    yield from trial.figures()
+    # The monorepo is timed without the encoder, whose work in the background would take most of the run.
+    with patch.dict(os.environ, {"WAYPOST_ENCODER": os.devnull} if part == "monorepo" else {}):
+        yield from trial.figures()
     if part == "eclipse.platform.ui":
         yield from trial.endurance()
     for peer in () if alone else ("semble", "tantivy", "tree-sitter")[part == "monorepo" :]:  # semble would swap
