@@ -42,7 +42,9 @@ class BugLocator:
     def __call__(self, case: Case, corpus: Corpus) -> Floats:
         files, terms = corpus.files, t.terms(case.text)
         lengths = files.column("length")
-        size_prior = 1 / (1 + np.exp(-lengths / max(lengths.max(initial=0, where=files.live), 1)))
+        # Scaled to the longest usual file: against one giant, all others would seem alike in size.
+        longest = lengths[files.live].mean() + 3 * lengths[files.live].std() if files.count else 1
+        size_prior = 1 / (1 + np.exp(-6 * np.minimum(lengths / max(longest, 1), 1)))
         text = relative(size_prior * _cosines(files, terms))
         return (1 - SIMILAR_BUGS_SHARE) * text + SIMILAR_BUGS_SHARE * relative(self._similar_bugs(terms, corpus))
 
