@@ -42,7 +42,7 @@ def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity, only: Ints | 
     embedded = _sums(vectors[which] * shares, lines.bounds)
 
     # A project's own word means what the lines around it mean.
-    unknown = ~vectors.any(axis=1)
+    unknown = np.count_nonzero(vectors, axis=1) == 0
     if len(places := np.flatnonzero(unknown[which])):
         owners = lines.owners[places]
         np.add.at(vectors, which[places], embedded[owners] * shares[places])

@@ -97,8 +97,8 @@ def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list
     lines = suspicious_lines(evidence, spans, model.words)
     return [
         [
-            Location(file.symbols[number], *span, next(lines), share)
-            for (number, share), span in zip(shares.items(), its_spans.tolist(), strict=True)
+            Location(file.symbols[number], first, last, next(lines), share)
+            for (number, share), (first, last) in zip(shares.items(), its_spans.tolist(), strict=True)
         ]
         for file, shares, its_spans in zip(files, leading, spans, strict=True)
     ]
