@@ -40,6 +40,8 @@ def test_vscode_hovers_finds_and_inserts_a_call(window):
 
 def test_vscode_adds_to_the_catalog_and_finds_by_facets(window, shop):
     window.open("Coupon.java", 8)
+    window.editor.get_by_text("isExpired", exact=True).click()
+    window.page.locator(".lightBulbWidget, .codicon-gutter-lightbulb").first.wait_for()
     window.keyboard.press("Control+.")
     expect(window.page.locator(".action-widget").first).to_contain_text("Add to Waypost catalog")
     window.keyboard.press("Enter")

@@ -128,7 +128,7 @@ def file_rows(lines: Ragged, words: WordVectors) -> Floats:
 
     Rarity is that of the vectors' own corpus: with the workspace's, any edit would outdate every file.
     """
-    filled = lines.bounds[:-1][lines.sizes > 0]
+    filled = lines.bounds[:-1][lines.sizes > 0].astype(np.int64)
     grouped = Ragged(lines.values, np.append(filled[:: len(filled) // MOST_LINES + 1], len(lines.values)))
     return unit(embed_lines(grouped, words, words.rarity_of).lines)
 
