@@ -45,14 +45,14 @@ def test_vscode_adds_to_the_catalog_and_finds_by_facets(window, shop):
     window.keyboard.press("Control+.")
     expect(window.page.locator(".action-widget").first).to_contain_text("Add to Waypost catalog")
     window.keyboard.press("Enter")
-    window.row("risk").click()
-    window.row("high").click()
+    window.row("development model").click()
+    window.row("spiral").click()
     window.row("Add to Catalog").click()
     window.notified("Added shop.checkout.Coupon.isExpired")
-    assert shop.json("catalog", "lookup", "--facet", "risk=high")["found"]
+    assert shop.json("catalog", "lookup", "--facet", "development_model=spiral")["found"]
 
     window.run("Waypost: Find Component by Facets")
     window.row("development model").click()
-    window.row("spiral").click()
+    window.row("waterfall").click()
     window.row("Search").click()
-    expect(window.row("Coupon.isExpired")).to_contain_text("but development model: unknown")
+    expect(window.row("Coupon.isExpired")).to_contain_text("but development model: spiral")
