@@ -107,9 +107,27 @@ def test_each_trackers_export_is_read(project, name):
     assert read_exports([project.put(name, EXPORTS[name])]) == {"417": "Surcharge twice\nOverseas"}
 
 
-def test_an_export_without_reports_is_refused(project):
-    with pytest.raises(InputError, match="no report with an id"):
-        read_exports([project.put("empty.json", "[]")])
+@pytest.mark.parametrize("written", ["#1417", " 1417 ", "1417.0", "1,417", "1.417", "1\xa0417", "\uff11\uff1417"])
+def test_an_id_is_read_however_a_spreadsheet_wrote_it(project, written):
+    export = project.put("bugs.csv", f"number;title\n{written};Surcharge twice\nTotal;1\n")
+    assert list(read_exports([export])) == ["1417"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[]", "no report with an id"), ("", "no report with an id"), ("[{},]", "malformed JSON")]
+)
+def test_an_unusable_export_is_refused(project, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_exports([project.put("issues.json", text)])
+
+
+def test_a_past_reports_template_is_no_evidence(shop):
+    shop.append(f"{SHOP}/checkout/Shipping.java", "// rounded\n")
+    shop.commit("Round down (#417)")
+    body = f"<!-- {'Consult the handbook. ' * 80} -->\n\x1b[31mOverseas\x1b[0m"
+    shop.put("gh.json", json.dumps([{"number": 417, "title": "Surcharge twice", "body": body}]))
+    assert shop.localize("consult handbook", reports=["gh.json"]).files == []
+    assert shop.localize("overseas", reports=["gh.json"]).files[0].path.endswith("Shipping.java")
 
 
 def test_past_reports_speak_for_the_commits_that_name_them(shop):

@@ -9,6 +9,7 @@ import numpy as np
 
 from waypost_model.arrays import as_array
 from waypost_model.history.log import Commit, read_commits
+from waypost_model.history.tracker import gist
 from waypost_model.index.scoring import Field
 from waypost_model.index.segment import Row, Segment, identities, identity
 from waypost_model.index.snapshot import Index
@@ -68,7 +69,8 @@ def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequen
 
 
 def _row(commit: Commit, prefix: str, past_reports: Mapping[str, str]) -> Row:
-    reports = [past_reports[id_] for id_ in issue_ids(commit.message) if id_ in past_reports] if past_reports else []
+    named = issue_ids(commit.message) if past_reports else []
+    reports = [gist(past_reports[id_]) for id_ in named if id_ in past_reports]
     text = "\n".join([without_links(commit.message), *reports]) if commit.changed else ""
     terms = t.terms(text)
     keys = [MESSAGE(terms), MESSAGE(t.compounds(t.words(text))), MESSAGE_PAIRS(t.pairs(terms))]
