@@ -97,6 +97,12 @@ def relative(values: Array) -> Floats:
     return shares
 
 
+def softmax(logits: Floats) -> Floats:
+    shares: Floats = np.exp(logits - logits.max())
+    shares /= shares.sum()
+    return shares
+
+
 def best(scores: Array, count: int, ties: Array) -> Ints:
     """The places of the highest positive scores, best first; equal scores are ordered by `ties`."""
     # The floor of a thin sample lets a few too many through, and is far quicker to find than the true one.

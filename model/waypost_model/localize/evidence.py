@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, best, relative
+from waypost_model.arrays import Floats, Ints, best, relative, softmax
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
@@ -81,8 +81,7 @@ def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
 
 
 def deeploc_signals(logits: Floats) -> Signals:
-    shares = np.exp(logits - logits.max())
-    return {"deeploc": np.maximum(logits - logits.max() + 10, 0), "deeploc_share": shares / shares.sum()}
+    return {"deeploc": np.maximum(logits - logits.max() + 10, 0), "deeploc_share": softmax(logits)}
 
 
 def _blend(signals: Signals, weights: Mapping[str, float]) -> Floats:

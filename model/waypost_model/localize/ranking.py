@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints
+from waypost_model.arrays import Floats, Ints, softmax
 from waypost_model.index.sources import SPAN_KIND, SPAN_NAME_LINE, SourceFile
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.corpus import Corpus
@@ -109,8 +109,7 @@ def _leading_methods(evidence: MethodEvidence, place: int, ranker: Ranker) -> di
     spans, (methods, signals) = evidence.reading.files[place].spans, evidence.of_file(place)
     if not len(methods):
         return {0: 1.0} if len(spans) else {}
-    logits = ranker.logits(signals)
-    shares = np.exp(logits - logits.max()) / np.exp(logits - logits.max()).sum()
+    shares = softmax(ranker.logits(signals))
     first = evidence.reading.method_files.searchsorted(place)
     numbers = np.flatnonzero(spans[:, SPAN_KIND] != Kind.TYPE)[methods - first]
     leading = np.argsort(-shares.round(6), kind="stable")[:METHODS_PER_FILE]

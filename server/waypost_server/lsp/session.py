@@ -82,7 +82,8 @@ class Session(LanguageServer):
     async def compute(self, work: Callable[[], Result]) -> Result:
         """Off the event loop, so that other requests, and the cancelling of this one, get through."""
         try:
-            return await asyncio.wrap_future(self._requests.submit(work))
+            with self.writer.giving_way():
+                return await asyncio.wrap_future(self._requests.submit(work))
         except InputError as error:
             raise JsonRpcInvalidParams(str(error)) from None
         except WaypostError as error:

@@ -15,7 +15,7 @@ from waypost_model.localize.signals.history import activity
 from waypost_model.progress import Progress
 from waypost_server.workspace.chore import Chore, Steps
 
-FILES_PER_STEP = 20
+FILES_PER_STEP = 10
 MOST_WARMED = 8000
 """The rest get their features when they are first candidates."""
 

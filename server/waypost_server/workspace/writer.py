@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -20,6 +20,7 @@ from waypost_server.workspace.workspace import Snapshot, Workspace
 QUIET_SECONDS = 0.03
 """A save or a checkout is a burst of events; it is over when none has come for this long."""
 LONGEST_BURST_SECONDS = 0.4
+LONGEST_GIVING_WAY_SECONDS = 0.1
 SAVE_AFTER_SECONDS = 3.0
 POLL_SECONDS = 5.0
 
@@ -34,7 +35,8 @@ class Writer:
         self._progress, self._on_snapshot = progress, on_snapshot
         self._queue: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._asked = self._answered = self._taken = 0
-        self._counting = threading.Lock()
+        self._requests = 0
+        self._counting = threading.Condition()
         self._workspace = Workspace()
         self._watchers: dict[Path, Watcher] = {}
         self._changes: dict[Path, set[str]] = {}
@@ -77,6 +79,18 @@ class Writer:
         self._submit(saved.set)
         saved.wait(within_seconds)
 
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Around a request: sharing the interpreter with a chore would make it several times slower."""
+        with self._counting:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._counting:
+                self._requests -= 1
+                self._counting.notify()
+
     def _submit(self, action: Callable[[], None]) -> None:
         with self._counting:
             self._asked += 1
@@ -87,6 +101,8 @@ class Writer:
             chore = None
             try:
                 changed = self._take_changes(0 if self._next_chore() else self._patience())
+                with self._counting:
+                    self._counting.wait_for(lambda: not self._requests, LONGEST_GIVING_WAY_SECONDS)
                 if chore := self._next_chore():
                     chore.step(self._progress)
                 elif not changed:
@@ -99,7 +115,7 @@ class Writer:
         workspace = self._workspace
         warmers = [folder.warmer for folder in workspace.folders.values()]
         urgent = [*self._watchers.values(), *workspace.localization_chores()]
-        chores = [*urgent, *workspace.word_chores(), *workspace.meaning_chores(), *warmers]
+        chores = [*urgent, *workspace.word_chores(), *warmers, *workspace.meaning_chores()]
         return next((chore for chore in chores if chore.pending), None)
 
     def _patience(self) -> float | None:
