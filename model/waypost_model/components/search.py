@@ -56,7 +56,7 @@ def search(
     keys = np.unique(t.joined([t.terms(text), t.compounds(t.words(text))]))
     words = relative(match(stock.index, WORDS, keys, "length", 0.5).bm25() * allowed)
     spelled = " ".join(t.split_identifier(text)) if signature else text
-    vector = encoder.encode([spelled])[0] if encoder and spelled.strip() else None
+    vector = encoder.vector_of(spelled) if encoder and spelled.strip() else None
     # Until a component has its vector, its words stand in for its meaning.
     has_vector = (stock.meaning_rows >= 0) & (vector is not None)
     stand_in = 0.75 * words * ~has_vector

@@ -67,7 +67,7 @@ def resemblance(
     stock: Stock, given: Extract, allowed: Mask, encoder: Encoder | None, with_relatives: bool = False
 ) -> Resemblance:
     index, component, prints = stock.index, given.component, fingerprint(given)
-    vector = encoder.encode([component.explained_purpose])[0] if encoder else None
+    vector = encoder.vector_of(component.explained_purpose) if encoder else None
     promise = 1 + _word_promise(index, prints) + 0.02 * stock.popularity[0]
     ties = index.column("group")
     rows = best(promise * allowed, FINALISTS, ties)

@@ -36,7 +36,7 @@ def for_declaration(stock: Stock, given: Extract, caller: Caller, encoder: Encod
     is_copy, is_equivalent = same_job(given, role, found)
     if encoder and is_equivalent.any():
         # Any two methods on strings are alike by their parameters, so the names must agree without them too.
-        cosines = stock.cosines(encoder.encode([given.component.purpose])[0], found.rows)
+        cosines = stock.cosines(encoder.vector_of(given.component.purpose), found.rows)
         is_equivalent &= (cosines >= LEAST_PURPOSE_COSINE) | (stock.meaning_rows[found.rows] < 0)
     kept = is_copy | is_equivalent
     kept &= found.scores >= found.scores.max(initial=0, where=kept) - WITHIN_OF_BEST
@@ -56,7 +56,7 @@ def for_todo(stock: Stock, wish: str, caller: Caller, encoder: Encoder | None) -
     rows, scores = search(stock, wish, stock.usable(caller) & stock.kinds_are(Kind.METHOD), encoder)
     kept = match(stock.index, WORDS, asked).presence(np.ones(len(asked)))[rows] >= max(0.75 * len(asked), 3)
     if encoder:
-        cosines = stock.cosines(encoder.encode([wish])[0], rows)
+        cosines = stock.cosines(encoder.vector_of(wish), rows)
         general = stock.is_library[rows] | stock.is_curated[rows] | (stock.index.column("is_static")[rows] > 0)
         kept = np.where(stock.meaning_rows[rows] >= 0, cosines >= LEAST_TODO_COSINE + 0.1 * ~general, kept)
     kept &= scores >= scores.max(initial=0) - WITHIN_OF_BEST

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ class Encoder:
         except Exception as error:  # both libraries raise bare exceptions
             raise WaypostError(f"{folder} does not hold a readable {MODEL_FILE} and {TOKENIZER_FILE}") from error
         self._inputs = [model_input.name for model_input in self._session.get_inputs()]
+        self.vector_of = lru_cache(maxsize=32)(self._vector_of)  # a hover asks for the same text again and again
 
     def encode(self, texts: Sequence[str], batch: int = 1) -> Floats:
         """A unit vector for each text.
@@ -48,6 +50,10 @@ class Encoder:
     def length(self, text: str) -> int:
         """In tokens. A batch of like lengths wastes nothing on padding."""
         return len(self._tokens(text))
+
+    def _vector_of(self, text: str) -> Floats:
+        vector: Floats = self.encode([text])[0]
+        return vector
 
     def _encode(self, texts: Sequence[str]) -> Floats:
         listed = [self._tokens(text) for text in texts]
