@@ -1,14 +1,12 @@
 """Spreading work over the cores."""
 
 import os
-import threading
-import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from waypost_model.process import tune
+from waypost_model.process import exit_with, tune
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -64,19 +62,3 @@ def _enlist(parent: int) -> None:
     with suppress(psutil.AccessDenied):  # already lower
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", LOW_PRIORITY))
     exit_with(parent)
-
-
-def exit_with(process_id: int) -> None:
-    """End this process once another has ended, however that one went."""
-    import psutil
-
-    def watch() -> None:
-        try:
-            process = psutil.Process(process_id)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(1)
-        except psutil.NoSuchProcess:
-            pass
-        os._exit(1)
-
-    threading.Thread(target=watch, name="exit-with", daemon=True).start()

@@ -1,9 +1,11 @@
-"""Tuning that each of Waypost's processes applies to itself."""
+"""What each of Waypost's processes arranges for itself: its tuning, and its end."""
 
 import ctypes
 import gc
 import os
 import platform
+import threading
+import time
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
@@ -19,3 +21,19 @@ def keep_memory_low() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_ARENA_MAX, 1)
         libc.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+
+
+def exit_with(process_id: int) -> None:
+    """End this process once another has ended, however that one went."""
+    import psutil
+
+    def watch() -> None:
+        try:
+            process = psutil.Process(process_id)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        except psutil.NoSuchProcess:
+            pass
+        os._exit(1)
+
+    threading.Thread(target=watch, name="exit-with", daemon=True).start()

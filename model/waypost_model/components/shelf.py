@@ -1,6 +1,6 @@
 """Components by where they come from, and what is known across all of those places."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -108,11 +108,11 @@ class Stock:
 
     @cached_property
     def is_curated(self) -> Mask:
-        return np.array([shelf.origin == CATALOG for shelf in self.shelves], bool)[self.shelf_numbers]
+        return self._on_shelves(lambda shelf: shelf.origin == CATALOG)
 
     @cached_property
     def is_library(self) -> Mask:
-        return np.array([shelf.is_library for shelf in self.shelves], bool)[self.shelf_numbers]
+        return self._on_shelves(lambda shelf: shelf.is_library)
 
     @cached_property
     def meaning_rows(self) -> Ints:
@@ -145,13 +145,13 @@ class Stock:
         if caller is None:
             reachable = visibility > Visibility.PRIVATE
         else:
-            is_home = np.array([shelf.location == caller.root for shelf in self.shelves], bool)[self.shelf_numbers]
+            is_home = self._on_shelves(lambda shelf: shelf.location == caller.root)
             inherited = (visibility == Visibility.PROTECTED) & np.isin(column("class"), t.keys(caller.supertypes))
             neighbour = (visibility > Visibility.PRIVATE) & (column("package") == identity(caller.package))
             own = self.index.owners == identity(caller.path)
             reachable = (visibility == Visibility.PUBLIC) | inherited | is_home & (neighbour | own)
         from_test = caller is not None and is_test(caller.path)
-        for_tests = np.array([shelf.for_tests for shelf in self.shelves], bool)[self.shelf_numbers]
+        for_tests = self._on_shelves(lambda shelf: shelf.for_tests)
         fitting = from_test | ~for_tests & ((column("is_test") == 0) | self.is_library | self.is_curated)
         usable: Mask = self.index.live & reachable & fitting
         return usable
@@ -163,9 +163,8 @@ class Stock:
             holds[self.index.hits(FACET(t.keys(tokens({name: value})))).row] = True
             for number, shelf in enumerate(self.shelves):
                 if shelf.history:
-                    holds |= (self.shelf_numbers == number) & np.isin(
-                        self.index.owners, shelf.history.files(name, value)
-                    )
+                    files = shelf.history.files(name, value)
+                    holds |= (self.shelf_numbers == number) & np.isin(self.index.owners, files)
             having &= holds
         return having
 
@@ -195,6 +194,9 @@ class Stock:
     def kinds_are(self, kind: Kind) -> Mask:
         are: Mask = self.index.column("kind") == kind
         return are
+
+    def _on_shelves(self, holds: Callable[[Shelf], bool]) -> Mask:
+        return np.array([holds(shelf) for shelf in self.shelves], bool)[self.shelf_numbers]
 
     def _library_uses(self, row: int) -> int:
         return round(float(np.expm1(self.popularity[0][row])))

@@ -83,7 +83,7 @@ def evaluate(
     from waypost_model.localize.model import shipped_model
     from waypost_model.training.rankers import judge_for
     from waypost_server.cli.bug_rendering import measure_lines
-    from waypost_server.workspace.upkeep import ModelSource
+    from waypost_server.workspace.models import ModelSource
 
     with progress_bars() as progress:
         known = read_cases(cases_file) if cases_file else []
@@ -122,7 +122,7 @@ def train(
     from waypost_model.training.adaptation import MOST_CASES, adapt
     from waypost_server.cli.bug_rendering import measure_lines
     from waypost_server.workspace.caches import cache_for
-    from waypost_server.workspace.upkeep import ModelSource, trained_model_path
+    from waypost_server.workspace.models import ModelSource, trained_model_path
 
     cache = cache_for(root)
     if forget:

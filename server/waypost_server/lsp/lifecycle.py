@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from waypost_model.java.paths import is_java
-from waypost_model.parallel import exit_with
+from waypost_model.process import exit_with
 from waypost_server.lsp.session import Session
 from waypost_server.lsp.showing import unmark
 from waypost_server.lsp.uris import path_of

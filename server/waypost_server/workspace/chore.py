@@ -1,7 +1,7 @@
 """A piece of upkeep that the writer does a step at a time, so that urgent work can come between steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from waypost_model.index.store import Store, Stored
 from waypost_model.progress import Progress
@@ -38,6 +38,17 @@ class Chore(ABC):
     def finish(self, progress: Progress) -> None:
         while self.pending:
             self.step(progress)
+
+
+class Task(Chore):
+    """A chore of one step."""
+
+    def __init__(self, title: str, work: Callable[[], None]) -> None:
+        self.title, self._work = title, work
+
+    def run(self, progress: Progress) -> Steps:
+        self._work()
+        yield from ()
 
 
 class CachedChore(Chore):

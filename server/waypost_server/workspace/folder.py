@@ -16,13 +16,13 @@ from waypost_model.localize.corpus import Corpus
 from waypost_server.workspace import discovery
 from waypost_server.workspace.caches import cache_for
 from waypost_server.workspace.catalog_file import CATALOG_FILE
-from waypost_server.workspace.chore import CachedChore, Chore
+from waypost_server.workspace.chore import CachedChore, Chore, Task
 from waypost_server.workspace.chronicle import Chronicle
 from waypost_server.workspace.curator import Curator
 from waypost_server.workspace.encoding import EncoderSupply, Vectorizer
 from waypost_server.workspace.ledger import Ledger
+from waypost_server.workspace.models import ModelSource, Warmer
 from waypost_server.workspace.settings import CONFIG_FILE, Settings, paths_from, read_settings
-from waypost_server.workspace.upkeep import ModelSource, Task, Warmer
 
 EVERYTHING = ""
 HISTORY = ".git"

@@ -11,12 +11,11 @@ from typing import Any
 from waypost_model.components.shelf import Stock
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.progress import Progress, silent
-from waypost_server.workspace.chore import CachedChore, Chore
+from waypost_server.workspace.chore import CachedChore, Chore, Task
 from waypost_server.workspace.encoding import EncoderSupply
 from waypost_server.workspace.folder import Folder, FolderSnapshot
 from waypost_server.workspace.library_room import LibraryRoom
 from waypost_server.workspace.settings import Settings, paths_from, read_settings
-from waypost_server.workspace.upkeep import Task
 
 
 @dataclass(frozen=True)

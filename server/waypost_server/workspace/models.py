@@ -1,4 +1,4 @@
-"""The small chores of a folder: listing its files, and readying the ranker's model."""
+"""A folder's localization model: which one is in use, and readying it for the next query."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,17 +18,6 @@ from waypost_server.workspace.chore import Chore, Steps
 FILES_PER_STEP = 10
 MOST_WARMED = 8000
 """The rest get their features when they are first candidates."""
-
-
-class Task(Chore):
-    """A chore of one step."""
-
-    def __init__(self, title: str, work: Callable[[], None]) -> None:
-        self.title, self._work = title, work
-
-    def run(self, progress: Progress) -> Steps:
-        self._work()
-        yield from ()
 
 
 def trained_model_path(cache: Path) -> Path:
