@@ -1,6 +1,7 @@
 """What each group of signals earns, and whether the ranker carries over to a project that it has never seen.
 
-Here DeepLoc's signal always comes from a network that never saw the project, and only candidates are ranked.
+Here DeepLoc's signal always comes from a network that never saw the project, only candidates are ranked, and
+each ranker is one network instead of four.
 """
 
 import argparse
@@ -39,7 +40,7 @@ def main() -> None:
 
 
 def signal_groups(case: Case, corpus: Corpus) -> dict[str, list[str]]:
-    return {title: list(group) for title, group in rank(corpus, case.report, shipped_model()).evidence.groups.items()}
+    return dict(rank(corpus, case.report, shipped_model()).evidence.groups)
 
 
 def ablate(fitting: Fitting, groups: Mapping[str, list[str]]) -> None:
@@ -59,9 +60,9 @@ def carry_over(fitting: Fitting, deeploc_signals: list[str]) -> None:
         found = {p: _outcomes(fitting, title, partial(ranker_for, p), p, "test") for p in PAPER_PROJECTS}
         return acc1_and_means(figures(found))
 
-    no_deeploc = cache(partial(fitting.file_ranker, PROJECTS, deeploc_signals))
+    no_deeploc = cache(partial(fitting.file_ranker, PROJECTS, deeploc_signals, networks=1))
     rows = [
-        ["Fitted without the project", *on_tests("stranger", lambda p: fitting.file_ranker(_all_but(p)))],
+        ["Fitted without the project", *on_tests("stranger", lambda p: fitting.file_ranker(_all_but(p), networks=1))],
         ["Fitted without DeepLoc's signal", *on_tests("no-deeploc", lambda _: no_deeploc())],
     ]
     print_table(["", *ACC1_AND_MEANS], rows)
@@ -69,7 +70,7 @@ def carry_over(fitting: Fitting, deeploc_signals: list[str]) -> None:
 
 def judged(ranker: Ranker, examples: Sequence[Example]) -> list[Outcome]:
     def ranks(example: Example) -> list[int]:
-        order = np.argsort(-ranker.logits(example.signals), kind="stable")
+        order = np.argsort(-ranker.logits(example.dossier), kind="stable")
         return ranks_in(order, np.flatnonzero(example.is_fixed))
 
     return [Outcome(ranks(example) if example.is_fixed.any() else [], example.fixed) for example in examples]

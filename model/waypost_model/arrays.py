@@ -91,6 +91,19 @@ def max_by(groups: Ints, values: Array, size: int) -> Floats:
     return result
 
 
+def table_of(rows: Ints, columns: Ints, values: Array, shape: tuple[int, int]) -> Floats:
+    """The sum of the values in each cell; those in row or column -1 are left out."""
+    kept = np.flatnonzero((rows >= 0) & (columns >= 0))
+    return sum_by(rows[kept] * shape[1] + columns[kept], values[kept], shape[0] * shape[1]).reshape(shape)
+
+
+def places_of(chosen: Ints, size: int) -> Ints:
+    """For each number below `size`, where it stands in `chosen`, or -1."""
+    places = np.full(size, -1)
+    places[chosen] = np.arange(len(chosen))
+    return places
+
+
 def relative(values: Array) -> Floats:
     """Each value as a share of the largest, which makes scores comparable between queries."""
     shares: Floats = values / max(float(values.max(initial=0)), 1e-9)

@@ -16,6 +16,7 @@ from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.model import Model
 from waypost_model.localize.ranking import Ranking, locate, rank
+from waypost_model.localize.reading import Reading
 
 FILES_SHOWN = 10
 
@@ -59,10 +60,10 @@ def _method_rank(root: Path, model: Model, case: Case, ranking: Ranking) -> floa
     ):
         return None
     places = ranking.order[:FILES_SHOWN]
-    files = [SourceFile(index, row) for row in ranking.evidence.candidates[places].tolist()]
+    reading = Reading(inquiry, ranking.evidence.candidates[places])
     shown = [
         (-chance * method.share, is_changed(changes.get(file.path, []), method.line, method.last_line))
-        for file, chance, methods in zip(files, ranking.chances[places], locate(inquiry, files, model), strict=True)
+        for file, chance, methods in zip(reading.files, ranking.chances[places], locate(reading, model), strict=True)
         for method in methods
         if (file.spans[:, SPAN_KIND] != Kind.TYPE).any()
     ]

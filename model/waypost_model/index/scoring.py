@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Keys, sum_by
+from waypost_model.arrays import Array, Floats, Ints, Keys, places_of, sum_by, table_of
 from waypost_model.index.snapshot import Hits, Index
 
 SATURATION = 1.2
@@ -45,6 +45,11 @@ class Matches:
         return np.bincount(self.hits.key, minlength=self.key_count)
 
     @cached_property
+    def occurrences(self) -> Floats:
+        """How often each key occurs in all."""
+        return sum_by(self.hits.key, self.hits.times, self.key_count)
+
+    @cached_property
     def rarity(self) -> Floats:
         return rarity(self.frequencies, max(self.index.count, self.least_rows))
 
@@ -54,6 +59,11 @@ class Matches:
     def presence(self, weights: Array) -> Floats:
         """For each row, the summed weight of the keys that it holds."""
         return self.total(weights[self.hits.key])
+
+    def table(self, rows: Ints, keys: Ints) -> Floats:
+        """How often some of the keys, given by their places, occur in some rows."""
+        places = places_of(rows, self.index.size)[self.hits.row], places_of(keys, self.key_count)[self.hits.key]
+        return table_of(*places, self.hits.times, (len(rows), len(keys)))
 
     def total(self, per_hit: Array) -> Floats:
         return sum_by(self.hits.row, per_hit, self.index.size)

@@ -68,7 +68,6 @@ def file_rows(path: str, text: str) -> list[Row]:
         "length": len(lines.values),
         "member_length": len(member_terms),
         "name_length": len(name_terms),
-        "purpose_length": len(purpose),
         "name": t.key(stem),
         "subject": t.key(tested_class(stem)),
         "folder": identity(folder),

@@ -137,20 +137,13 @@ def interaction(inquiry: Inquiry, rows: Ints) -> Interaction:
     files, terms = inquiry.corpus.files, inquiry.query.terms
     strength = inquiry.term_strength * (inquiry.body.frequencies + inquiry.name_words.frequencies > 0)
     chosen = np.argsort(-strength, kind="stable")[: min(MOST_WORDS, np.count_nonzero(strength))]
-    word_of, file_of = np.full(len(terms.keys), -1), np.full(files.size, -1)
-    word_of[chosen], file_of[rows] = np.arange(len(chosen)), np.arange(len(rows))
-
-    counts = np.zeros((3, len(rows), len(chosen)), np.float32)
-    for table, found in zip(counts, (inquiry.body, inquiry.member_words, inquiry.name_words), strict=True):
-        here = np.flatnonzero(file_of[found.hits.row] >= 0)
-        here = here[word_of[found.hits.key[here]] >= 0]
-        table[file_of[found.hits.row[here]], word_of[found.hits.key[here]]] = found.hits.times[here]
-    body, members, name = counts
+    matched = inquiry.body, inquiry.member_words, inquiry.name_words
+    body, members, name = (found.table(rows, chosen) for found in matched)
     length, name_length = files.column("length")[rows, None], files.column("name_length")[rows, None]
     channels = [body > 0, body / (body + 0.5 + length / 600), np.log1p(body) / 3, members / (members + 2)]
     matches = np.stack([*channels, np.minimum(name, 1) / np.maximum(name_length, 1) ** 0.5], -1, dtype=np.float32)
 
-    rarities = [found.rarity / 5 for found in (inquiry.body, inquiry.member_words, inquiry.name_words)]
+    rarities = [found.rarity / 5 for found in matched]
     word_facts = [terms.summary, terms.description, inquiry.telling, np.log1p(strength), *rarities]
     past = activity(inquiry.corpus)
     file_facts = [past["fix_recency"][rows], np.log1p(past["fixes"][rows]), np.log1p(length[:, 0]) / 3]

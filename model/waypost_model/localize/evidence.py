@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, best, relative, softmax
 from waypost_model.localize.deeploc import DeepLoc
+from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import (
     Signals,
+    chosen,
     history,
-    meaning,
+    key_words,
     messages,
     names,
     passages,
@@ -23,7 +24,9 @@ from waypost_model.localize.signals import (
     words,
 )
 
-CANDIDATES = 150
+CANDIDATES = 100
+READ_BY_DEEPLOC = 32
+"""Its CNN is the costliest step for a file that it has not met, and says little about the rest."""
 
 # Rough weights are enough here: they only choose whom the fitted ranker looks at.
 _DIRECT = {
@@ -42,14 +45,11 @@ _ACTIVITY = {"changed_this_month": 0.3, "fixes_this_year": 0.4}
 class Evidence:
     inquiry: Inquiry
     candidates: Ints
-    groups: Mapping[str, Signals]
-    """By group and name, each signal's value for each candidate."""
+    dossier: Dossier
+    groups: Mapping[str, list[str]]
+    """The names of the dossier's signals, by the module that gives them."""
     shortlist_scores: Floats
     """For every file; orders those that are not candidates."""
-
-    @cached_property
-    def signals(self) -> Signals:
-        return {name: values for group in self.groups.values() for name, values in group.items()}
 
 
 def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
@@ -62,26 +62,33 @@ def gather(inquiry: Inquiry, deeploc: DeepLoc) -> Evidence:
         "messages": messages.signals(inquiry),
         "history": history.signals(inquiry),
     }
-    direct = {name: values for group in groups.values() for name, values in group.items()}
+    direct = _merged(groups)
     suspicion = _blend(direct, _DIRECT)
     if not suspicion.any():
-        return Evidence(inquiry, np.empty(0, np.int64), {}, suspicion)
+        return Evidence(inquiry, np.empty(0, np.int64), Dossier(), {}, suspicion)
     activity = _blend({name: np.sqrt(direct[name]) for name in _ACTIVITY}, _ACTIVITY)
     suspicion += activity * np.minimum(suspicion, 1)
     groups["relations"] = relations.signals(inquiry, suspicion, direct["type_named"] + direct["frame_file"])
     scores = suspicion + _blend(groups["relations"], _INDIRECT)
 
     candidates = best(scores, CANDIDATES, files.owners)
-    groups = {title: {name: v[candidates] for name, v in group.items()} for title, group in groups.items()}
-    groups["passages"] = passages.signals(Reading(inquiry, candidates))
-    groups["meaning"] = meaning.signals(inquiry, candidates, deeploc.words)
+    reading = Reading(inquiry, candidates)
+    groups = {title: chosen(group, candidates) for title, group in groups.items()}
+    groups["passages"] = passages.signals(reading)
     groups["traits"] = traits.signals(inquiry, candidates)
-    groups["deeploc"] = deeploc_signals(deeploc.logits(inquiry, candidates))
-    return Evidence(inquiry, candidates, groups, scores)
+    groups["deeploc"] = _deeploc_signals(deeploc.logits(inquiry, candidates[:READ_BY_DEEPLOC]), len(candidates))
+    dossier = Dossier(_merged(groups), key_words.facts(inquiry), key_words.signals(reading))
+    listed = {title: list(group) for title, group in (groups | {"key words": dossier.word_signals}).items()}
+    return Evidence(inquiry, candidates, dossier, listed, scores)
 
 
-def deeploc_signals(logits: Floats) -> Signals:
-    return {"deeploc": np.maximum(logits - logits.max() + 10, 0), "deeploc_share": softmax(logits)}
+def _deeploc_signals(logits: Floats, count: int) -> Signals:
+    read = {"deeploc": np.maximum(logits - logits.max() + 10, 0), "deeploc_share": softmax(logits)}
+    return {name: np.pad(values, (0, count - len(values))) for name, values in read.items()}
+
+
+def _merged(groups: Mapping[str, Signals]) -> Signals:
+    return {name: values for group in groups.values() for name, values in group.items()}
 
 
 def _blend(signals: Signals, weights: Mapping[str, float]) -> Floats:

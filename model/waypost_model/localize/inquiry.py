@@ -1,54 +1,26 @@
 """One report against one corpus: the look-ups that signals and explanations share, each made once."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Keys, best
+from waypost_model.arrays import Floats, Ints, Keys, best, places_of
 from waypost_model.history.commits import MESSAGE, MESSAGE_PAIRS
 from waypost_model.index import sources
 from waypost_model.index.scoring import Matches, match
-from waypost_model.index.segment import identities
 from waypost_model.java.paths import file_stem
+from waypost_model.localize.calls import Call, calls_in
 from waypost_model.localize.corpus import Corpus
+from waypost_model.localize.mentions import MOST_NAMES, Mention, mentions_in
 from waypost_model.localize.query import Query
 from waypost_model.text import terms as t
-from waypost_model.text.report import Report, code_names
-from waypost_model.text.traces import Frame
+from waypost_model.text.report import Report
 
-MOST_NAMES = 400
+KEY_WORDS = 24
+LARGEST_FOCUSED_COMMIT = 20
 MOST_MESSAGES = 8
-
-_NAME_SEPARATOR = re.compile(r"[.#$(-]|::")
-_THROWN = re.compile(r"(?:Exception|Error)$")
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """A word of the report that may be a type's or a member's name."""
-
-    word: str
-    in_summary: bool
-    times: int
-    qualifier: str
-    """What came before it: a package, or for a member its class."""
-    looks_like_code: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A stack frame that lies in the workspace."""
-
-    file: int
-    frame: Frame
-    depth: int
-    """Among the workspace's frames of its trace; 0 is the top."""
-    file_depth: int
-    """The same, counting distinct files."""
-    trace: int
-    in_root_cause: bool
+MOST_HITS = 600_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +38,12 @@ class Inquiry:
 
     @cached_property
     def query(self) -> Query:
-        return Query.of(self.report)
+        """In a very large workspace, the commonest terms of a long report take most of the time, and say least."""
+        query = Query.of(self.report)
+        frequencies = self.corpus.files.frequencies(sources.BODY(query.terms.keys))
+        order = np.argsort(frequencies / query.terms.whole, kind="stable")
+        spent = frequencies[order].cumsum() - frequencies[order]
+        return replace(query, terms=query.terms.only(np.sort(order[spent < MOST_HITS])))
 
     @cached_property
     def body(self) -> Matches:
@@ -104,6 +81,26 @@ class Inquiry:
         return self.query.terms.summary * self.telling * self.body.rarity
 
     @cached_property
+    def key_words(self) -> Ints:
+        """The strongest of the terms that the code or its history has, by their places in the query."""
+        is_known = self.body.frequencies + self.name_words.frequencies + self.commit_messages.frequencies > 0
+        return best(self.term_strength * is_known, KEY_WORDS, self.query.terms.keys)
+
+    @cached_property
+    def key_word_places(self) -> Ints:
+        """For each term, its place among the key words, or -1."""
+        return places_of(self.key_words, len(self.query.terms.keys))
+
+    @cached_property
+    def touches_by_term(self) -> tuple[Ints, Ints, Ints]:
+        """A term, a focused commit that has it in its message, and a file which that commit changed."""
+        past, hits = self.corpus.past, self.commit_messages.hits
+        useful = (self.telling[hits.key] > 0.4) & (past.lineage.sizes[hits.row] <= LARGEST_FOCUSED_COMMIT)
+        terms, commits = hits.key[useful], hits.row[useful]
+        which, files = past.files_of(commits)
+        return terms[which], commits[which], files
+
+    @cached_property
     def commit_likeness(self) -> Floats:
         """How much each commit's message resembles the report; about 1 if it repeats the summary."""
         pairs = self._in_commits(MESSAGE_PAIRS(self.query.pairs.keys))
@@ -115,21 +112,7 @@ class Inquiry:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        """In order of first appearance."""
-        found: dict[str, Mention] = {}
-        for in_summary, text in ((True, self.report.summary), (False, self.report.description)):
-            for name in code_names(text):
-                parts = [part for part in _NAME_SEPARATOR.split(name) if part]
-                for place, word in enumerate(parts):
-                    earlier = found.get(word) or Mention(word, in_summary, 0, "", False)
-                    found[word] = Mention(
-                        word,
-                        earlier.in_summary,
-                        earlier.times + 1,
-                        earlier.qualifier or ".".join(parts[:place]),
-                        earlier.looks_like_code or word != name or not word[1:].islower(),
-                    )
-        return list(found.values())[:MOST_NAMES]
+        return mentions_in(self.report)
 
     @cached_property
     def named_types(self) -> Matches:
@@ -142,36 +125,11 @@ class Inquiry:
 
     @cached_property
     def mention_weights(self) -> Floats:
-        """Early, repeated and unmistakable names count most; the thrown exception is seldom at fault."""
-        weights = [
-            (2 if mention.in_summary else 1)
-            * (1 if mention.looks_like_code else 0.5)
-            * (0.3 if _THROWN.search(mention.word) else 1)
-            * min(mention.times, 9) ** 0.4
-            for mention in self.mentions
-        ]
-        return np.array([weight / (1 + place / 30) for place, weight in enumerate(weights)])
+        return np.array([mention.weight / (1 + place / 30) for place, mention in enumerate(self.mentions)])
 
     @cached_property
     def calls(self) -> list[Call]:
-        frames = [(number, frame) for number, trace in enumerate(self.report.traces) for frame in trace.frames]
-        which, rows = self.corpus.by("name").members(t.keys(frame.file_stem for _, frame in frames))
-        packages = identities([frame.package for _, frame in frames])
-        ours = self.corpus.files.column("package")[rows] == packages[which]
-        places: dict[int, dict[int, None]] = {}
-        stems: dict[int, dict[str, None]] = {}
-        located = []
-        for place, row in zip(which[ours].tolist(), rows[ours].tolist(), strict=True):
-            number, frame = frames[place]
-            places.setdefault(number, {})[place] = None
-            stems.setdefault(number, {})[frame.file_stem] = None
-            located.append((row, frame, len(places[number]) - 1, len(stems[number]) - 1, number))
-        traces = list(places)
-        root = _root_cause(self.report, traces)
-        return [
-            Call(row, frame, depth, file_depth, traces.index(number), number == root)
-            for row, frame, depth, file_depth, number in located
-        ]
+        return calls_in(self.report, self.corpus)
 
     @cached_property
     def linked(self) -> dict[int, int | None]:
@@ -205,16 +163,6 @@ class Inquiry:
     def _in_commits(self, keys: Keys) -> Matches:
         commits = self.corpus.commits
         return Matches(commits, commits.hits(keys), len(keys), "length", length_bias=0.5, least_rows=1000)
-
-
-def _root_cause(report: Report, traces: list[int]) -> int | None:
-    """The last of the causes that follow the first trace through the workspace."""
-    root = traces[0] if traces else None
-    for number in traces[1:]:
-        if not report.traces[number].is_cause:
-            break
-        root = number
-    return root
 
 
 def _shared_steps(one: str, other: str) -> int:

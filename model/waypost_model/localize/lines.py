@@ -29,7 +29,7 @@ def suspicious_lines(evidence: MethodEvidence, spans: Sequence[Ints], words: Wor
         meaning[lines] = np.maximum(unit(embedded.lines) @ report, 0)
         for first, last in of_file.tolist():
             read = slice(start + first, start + last + 1)
-            leading = _leading(evidence.pointed_lines[read], evidence.line_words[read], meaning[first : last + 1])
+            leading = _leading(evidence.pointed_lines[read], reading.line_strengths[read], meaning[first : last + 1])
             yield [first + line for line in leading]
 
 

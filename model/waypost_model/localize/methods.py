@@ -8,9 +8,10 @@ import numpy as np
 from waypost_model.arrays import Array, Floats, Ints, best, find, relative
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
+from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.evidence import CANDIDATES
 from waypost_model.localize.reading import Reading
-from waypost_model.localize.signals import Signals
+from waypost_model.localize.signals import Signals, chosen, key_words
 from waypost_model.text import terms as t
 
 
@@ -20,18 +21,30 @@ class MethodEvidence:
 
     reading: Reading
 
-    def of_file(self, place: int) -> tuple[Ints, Signals]:
-        """The likelier methods of the reading's file at `place`, and their signals."""
+    def of_file(self, place: int) -> tuple[Ints, Dossier]:
+        """The likelier methods of the reading's file at `place`, and their dossier."""
         signals = self._signals
         methods = np.flatnonzero(self.reading.method_files == place)
         promise = sum(relative(signals[name][methods]) for name in ("words", "frame", "named", "length"))
         methods = methods[best(np.asarray(promise) + 1, CANDIDATES, methods)]
-        return methods, {name: values[methods] for name, values in signals.items()}
+        return methods, Dossier(chosen(signals, methods), self._word_facts, chosen(self._word_signals, methods))
+
+    @cached_property
+    def _word_facts(self) -> Signals:
+        return key_words.facts(self.reading.inquiry)
+
+    @cached_property
+    def _word_signals(self) -> Signals:
+        reading, count = self.reading, len(self.reading.method_spans)
+        return {
+            "word_in_method": reading.words_in_methods(np.arange(count), count),
+            "word_in_heading": reading.words_in_headings(np.arange(count), count),
+        }
 
     @cached_property
     def _signals(self) -> Signals:
         reading, inquiry, spans = self.reading, self.reading.inquiry, self.reading.method_spans
-        whole, summary = inquiry.term_strength, inquiry.summary_strength
+        summary = inquiry.summary_strength
         first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
         mentioned = np.append(inquiry.mention_weights, 0)
         names = t.keys(mention.word for mention in inquiry.mentions)
@@ -39,11 +52,11 @@ class MethodEvidence:
         is_constructor = spans[:, SPAN_KIND] == Kind.CONSTRUCTOR
         named = mentioned[np.append(order, -1)[find(names[order], spans[:, SPAN_NAME])]]
         return {
-            "words": reading.method_scores(whole),
+            "words": reading.method_strengths,
             "summary_words": reading.method_scores(summary),
-            "heading": reading.heading_scores(whole),
-            "summary_heading": reading.heading_scores(summary),
-            "best_line": _best_within(self.line_words, name_line, last),
+            "heading": reading.at_headings(reading.line_strengths),
+            "summary_heading": reading.at_headings(reading.line_scores(summary)),
+            "best_line": _best_within(reading.line_strengths, name_line, last),
             "best_phrase": _best_within(reading.line_phrases, name_line, last),
             "named": named * ~is_constructor,
             "frame": self._frames(),
@@ -85,10 +98,6 @@ class MethodEvidence:
                     if (around & (named | ~named.any())).any():  # no such name: an anonymous class's method
                         pointed[start + line] = max(pointed[start + line], 1 / (1 + call.depth))
         return pointed
-
-    @cached_property
-    def line_words(self) -> Floats:
-        return self.reading.line_scores(self.reading.inquiry.term_strength)
 
 
 def _best_within(line_values: Floats, first: Ints, last: Ints) -> Array:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Keys, find
+from waypost_model.arrays import Floats, Ints, Keys, find
 from waypost_model.text import terms as t
 from waypost_model.text.report import Report
 
@@ -31,6 +31,9 @@ class Bag:
         keys, first = np.unique(np.concatenate([summary, description]), return_index=True)
         keys = np.sort(keys[np.argsort(first)[:most]])
         return cls(keys, _weights(keys, summary), _weights(keys, description))
+
+    def only(self, places: Ints) -> "Bag":
+        return Bag(self.keys[places], self.summary[places], self.description[places])
 
     @property
     def whole(self) -> Floats:

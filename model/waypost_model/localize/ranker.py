@@ -1,60 +1,84 @@
-"""The fitted ranker: a few small networks that read a candidate's signals, averaged and calibrated."""
+"""The fitted ranker: a few small networks that read a dossier, averaged and calibrated."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats
+from waypost_model.arrays import Array, Floats, softmax
+from waypost_model.localize import network
+from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.signals import Signals
+
+LEADS = 16
+
+
+class Names(NamedTuple):
+    """What a ranker takes from each part of a dossier."""
+
+    signals: list[str]
+    word_facts: list[str]
+    word_signals: list[str]
+
+    @classmethod
+    def of(cls, dossier: Dossier, without: Collection[str] = ()) -> Self:
+        return cls(*([name for name in getattr(dossier, part) if name not in without] for part in cls._fields))
 
 
 @dataclass(frozen=True)
 class Ranker:
-    signal_names: Sequence[str]
+    names: Names
     mean: Floats
     spread: Floats
-    layers: Sequence[tuple[Floats, Floats]]
-    """Weights and biases; the first axis runs over the networks."""
+    networks: Sequence[network.Weights]
     calibration: Floats
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        depth = sum(name.startswith("weights") for name in arrays)
-        layers = [(arrays[f"weights{level}"], arrays[f"biases{level}"]) for level in range(depth)]
-        return cls(arrays["signals"].tolist(), arrays["mean"], arrays["spread"], layers, arrays["calibration"])
+        stacked = {name.removeprefix("networks."): a for name, a in arrays.items() if name.startswith("networks.")}
+        networks = [dict(zip(stacked, weights, strict=True)) for weights in zip(*stacked.values(), strict=True)]
+        names = Names(*(arrays[part].tolist() for part in Names._fields))
+        return cls(names, arrays["mean"], arrays["spread"], networks, arrays["calibration"])
 
     def to_arrays(self) -> dict[str, Array]:
-        arrays = {"signals": np.array(self.signal_names), "mean": self.mean, "spread": self.spread}
-        for level, (weights, biases) in enumerate(self.layers):
-            arrays |= {f"weights{level}": weights, f"biases{level}": biases}
-        return arrays | {"calibration": self.calibration}
+        return {
+            **{part: np.array(names) for part, names in self.names._asdict().items()},
+            **{f"networks.{name}": np.stack([each[name] for each in self.networks]) for name in self.networks[0]},
+            "mean": self.mean,
+            "spread": self.spread,
+            "calibration": self.calibration,
+        }
 
-    def probabilities(self, signals: Signals) -> Floats:
+    def probabilities(self, dossier: Dossier) -> Floats:
         """For each candidate, the chance that the fix touches it."""
-        odds = calibration_inputs(self.logits(signals)) @ self.calibration
+        odds = calibration_inputs(self.logits(dossier)) @ self.calibration
         chances: Floats = 1 / (1 + np.exp(-odds))
         return chances
 
-    def logits(self, signals: Signals) -> Floats:
-        values = (features(signals, self.signal_names) - self.mean) / self.spread
-        for weights, biases in self.layers[:-1]:
-            values = np.maximum(values @ weights + biases, 0)
-        weights, biases = self.layers[-1]
-        logits: Floats = (values @ weights + biases)[..., 0].mean(axis=0, dtype=np.float64)
+    def logits(self, dossier: Dossier) -> Floats:
+        inputs = inputs_of(dossier, self.names)
+        inputs = inputs._replace(signals=(inputs.signals - self.mean) / self.spread)
+        logits: Floats = np.mean([network.logits(np, each, inputs) for each in self.networks], 0, np.float64)
         return logits
 
 
-def features(signals: Signals, names: Sequence[str]) -> Floats:
+def inputs_of(dossier: Dossier, names: Names) -> network.Inputs:
     """Each signal twice: by its size, and against the best candidate's, which carries over between projects."""
-    raw = np.stack([signals[name] for name in names], axis=1).astype(np.float32)
-    return np.concatenate([np.log1p(raw), raw / np.maximum(raw.max(axis=0), 1e-6)], axis=1)
+    raw, facts, table = (_stacked(getattr(dossier, part), listed) for part, listed in names._asdict().items())
+    signals = np.concatenate([np.log1p(raw), raw / np.maximum(raw.max(axis=0), 1e-6)], axis=1)
+    leads = (np.arange(len(raw))[:, None] < LEADS) / np.float32(min(len(raw), LEADS))
+    return network.Inputs(signals, facts, table, leads, np.ones((len(facts), 1), np.float32))
+
+
+def _stacked(signals: Signals, names: list[str]) -> Floats:
+    """Without names, one layer of zeros: an ablation may leave a whole part out."""
+    layers = [signals[name] for name in names] or [np.zeros_like(next(iter(signals.values())))]
+    return np.stack(layers, axis=-1, dtype=np.float32)
 
 
 def calibration_inputs(logits: Floats) -> Floats:
     """A candidate's share of the suspicion, and the leader's: one fix can touch several files."""
-    shares = np.exp(logits - logits.max())
-    shares /= shares.sum() + 0.02  # leaves room for the fault to be in none of the candidates
+    shares = 0.99 * softmax(logits)  # leaves room for the fault to be in none of the candidates
     odds = np.log(shares + 1e-12) - np.log1p(-shares)
     return np.stack([odds, np.log(shares + 1e-12), np.full_like(odds, odds.max()), np.ones_like(odds)], axis=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, softmax
-from waypost_model.index.sources import SPAN_KIND, SPAN_NAME_LINE, SourceFile
+from waypost_model.index.sources import SPAN_KIND, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.evidence import Evidence, gather
@@ -63,7 +63,7 @@ def rank(corpus: Corpus, report: Report, model: Model) -> Ranking:
     evidence = gather(Inquiry(corpus, report), model.deeploc)
     if not len(evidence.candidates):
         return Ranking(evidence, evidence.candidates, np.empty(0))
-    chances = model.files.probabilities(evidence.signals)
+    chances = model.files.probabilities(evidence.dossier)
     paths = [corpus.files.owner(row) for row in evidence.candidates.tolist()]
     return Ranking(evidence, np.lexsort((np.array(paths), -chances.round(7))), chances)
 
@@ -77,19 +77,19 @@ def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Locali
             reasons[place] = found
     if not reasons:
         return Localization([], [], 0)
-    files = [SourceFile(corpus.files, int(evidence.candidates[place])) for place in reasons]
+    reading = Reading(evidence.inquiry, evidence.candidates[list(reasons)])
     suspects = [
         Suspect(file.path, float(ranking.chances[place]), reasons[place], locations)
-        for file, place, locations in zip(files, reasons, locate(evidence.inquiry, files, model), strict=True)
+        for file, place, locations in zip(reading.files, reasons, locate(reading, model), strict=True)
     ]
     signs = ("summary_covered", "type_named", "frame_file", "linked")
-    relevance = sum(min(float(evidence.signals[name].max()), 1) for name in signs)
+    relevance = sum(min(float(evidence.dossier.signals[name].max()), 1) for name in signs)
     return Localization(suspects, similar_fixes(evidence.inquiry), 0.1 + relevance)
 
 
-def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list[Location]]:
+def locate(reading: Reading, model: Model) -> list[list[Location]]:
     """For each file, its most suspicious methods."""
-    evidence = MethodEvidence(Reading(inquiry, np.array([file.row for file in files], np.int64)))
+    evidence, files = MethodEvidence(reading), reading.files
     leading = [_leading_methods(evidence, place, model.methods) for place in range(len(files))]
     spans = [
         file.spans[list(shares), SPAN_NAME_LINE:].astype(np.int64) for file, shares in zip(files, leading, strict=True)
@@ -106,10 +106,10 @@ def locate(inquiry: Inquiry, files: list[SourceFile], model: Model) -> list[list
 
 def _leading_methods(evidence: MethodEvidence, place: int, ranker: Ranker) -> dict[int, float]:
     """By the number of its span, each one's share of the suspicion; in a file without methods, its type's."""
-    spans, (methods, signals) = evidence.reading.files[place].spans, evidence.of_file(place)
+    spans, (methods, dossier) = evidence.reading.files[place].spans, evidence.of_file(place)
     if not len(methods):
         return {0: 1.0} if len(spans) else {}
-    shares = softmax(ranker.logits(signals))
+    shares = softmax(ranker.logits(dossier))
     first = evidence.reading.method_files.searchsorted(place)
     numbers = np.flatnonzero(spans[:, SPAN_KIND] != Kind.TYPE)[methods - first]
     leading = np.argsort(-shares.round(6), kind="stable")[:METHODS_PER_FILE]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, tally
-from waypost_model.index.scoring import saturated
+from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, table_of, tally
+from waypost_model.index.scoring import SATURATION, saturated
 from waypost_model.index.sources import (
     SPAN_COLUMNS,
     SPAN_FIRST_LINE,
@@ -38,14 +38,40 @@ class Reading:
         lines, terms = self._line_terms
         return sum_by(lines, weights[terms], len(self.line_files))
 
-    def heading_scores(self, weights: Floats) -> Floats:
-        """For each method, the score of the line that holds its name."""
-        return self.line_scores(weights)[self.method_spans[:, SPAN_NAME_LINE]]
+    def at_headings(self, line_values: Floats) -> Floats:
+        """For each method, the value of the line that holds its name."""
+        return line_values[self.method_spans[:, SPAN_NAME_LINE]]
 
     def method_scores(self, weights: Floats) -> Floats:
         """BM25, with each method as a document."""
         methods, terms, strength = self._method_terms
         return sum_by(methods, weights[terms] * strength, len(self.method_spans))
+
+    @cached_property
+    def line_strengths(self) -> Floats:
+        return self.line_scores(self.inquiry.term_strength)
+
+    @cached_property
+    def method_strengths(self) -> Floats:
+        return self.method_scores(self.inquiry.term_strength)
+
+    def words_in_methods(self, groups: Ints, count: int) -> Floats:
+        """A table of `count` groups of methods by key words; a method adds up to 1. Group -1 is left out."""
+        methods, terms, strength = self._method_terms
+        return self._by_key_word(groups[methods], terms, strength / (SATURATION + 1), count)
+
+    def words_in_headings(self, groups: Ints, count: int) -> Floats:
+        """The same for the lines that hold the methods' names."""
+        group_of_line = np.full(len(self.line_files), -1)
+        group_of_line[self.method_spans[:, SPAN_NAME_LINE]] = groups
+        lines, terms = self._line_terms
+        return self._by_key_word(group_of_line[lines], terms, np.ones(len(lines)), count)
+
+    def words_in_pairs(self) -> Floats:
+        """A table of files by key words: how often each has the neighbour that it has in the report."""
+        hits = np.concatenate([self.pair_hits[0], self.pair_hits[0] + 1])
+        files = self.line_files[self.hit_lines[hits]]
+        return self._by_key_word(files, self.hit_terms[hits], np.ones(len(hits)), len(self.rows))
 
     def best_by_file(self, line_values: Floats) -> Floats:
         return np.maximum.reduceat(line_values, self.first_lines[:-1])
@@ -110,6 +136,9 @@ class Reading:
         sizes = np.diff(self._listed("line_bounds").values)
         sizes = np.delete(sizes, self.first_lines[1:-1] + np.arange(len(self.rows) - 1))  # steps from file to file
         return Ragged(self._listed("terms").values, bounds_of(sizes))
+
+    def _by_key_word(self, groups: Ints, terms: Ints, values: Floats, count: int) -> Floats:
+        return table_of(groups, self.inquiry.key_word_places[terms], values, (count, len(self.inquiry.key_words)))
 
     def _listed(self, name: str) -> Ragged:
         return self.inquiry.corpus.files.lists(name, self.rows)

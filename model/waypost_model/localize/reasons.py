@@ -24,7 +24,7 @@ _RELATIONS = {
 
 class Explainer:
     def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._inquiry, self._signals = evidence, evidence.inquiry, evidence.signals
+        self._evidence, self._inquiry, self._signals = evidence, evidence.inquiry, evidence.dossier.signals
 
     def reasons(self, place: int, chance: float) -> list[str]:
         """For the candidate at `place`, strongest first; none if nothing ties it to the report."""
@@ -84,7 +84,7 @@ class Explainer:
 
     def _relations(self, place: int) -> Iterator[str]:
         for name, reason in _RELATIONS.items():
-            if name in self._signals and self._signals[name][place] > max(0.05, self._signals[name].max() / 3):
+            if self._signals[name][place] > max(0.05, self._signals[name].max() / 3):
                 yield reason
 
     def _activity(self, row: int) -> Iterator[str]:

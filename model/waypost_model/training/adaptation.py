@@ -40,7 +40,7 @@ def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Ad
     if len(cases) < FEWEST_CASES:
         raise InputError(f"too little history: {len(cases)} usable fixes, and training needs {FEWEST_CASES}")
     from waypost_model.training.deeploc_fit import fit_deeploc
-    from waypost_model.training.ranker_fit import calibrated, fit_ranker
+    from waypost_model.training.ranker_fit import adapt_ranker, calibrated
 
     first, second = int(0.35 * len(cases)), int(0.75 * len(cases))
     shipped, progress = shipped_model(), replay.progress
@@ -51,10 +51,10 @@ def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Ad
     if not samples:
         raise InputError("none of the older cases' files exist at their `before` commits")
     deeploc = fit_deeploc(samples, words, shipped.deeploc, seed, progress).exported()
-    examples = [e for e in replay.run(cases[first:second], partial(file_example, deeploc)) if e.signals]
+    examples = [e for e in replay.run(cases[first:second], partial(file_example, deeploc)) if len(e.is_fixed)]
     if not any(example.is_fixed.any() for example in examples):
         raise InputError("no case's report leads anywhere near the files of its fix")
-    ranker = fit_ranker(examples, shipped.files.signal_names, shipped.files, seed, progress)
+    ranker = adapt_ranker(shipped.files, examples, seed, progress)
     trained = replace(shipped, words=words, deeploc=deeploc, files=calibrated(ranker, examples))
 
     before, after = (

@@ -8,9 +8,9 @@ import numpy as np
 from waypost_model.arrays import Ints, Mask
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import changed_lines, fixed_rows, is_changed
-from waypost_model.index.sources import SourceFile
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.deeploc import DeepLoc
+from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.evidence import gather
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.methods import MethodEvidence
@@ -24,7 +24,7 @@ MOST_FILES_FOR_METHODS = 3
 @dataclass(frozen=True)
 class Example:
     project: str
-    signals: Signals
+    dossier: Dossier
     is_fixed: Mask
     fixed: int
     """How many were fixed, candidates or not."""
@@ -45,20 +45,30 @@ def lookup_example(deeploc: DeepLoc, case: Case, corpus: Corpus) -> Example:
 
 def _example(deeploc: DeepLoc, project: str, inquiry: Inquiry, wanted: Ints, count: int) -> Example:
     evidence = gather(inquiry, deeploc)
-    signals = {name: values.astype(np.float32) for name, values in evidence.signals.items()}
-    return Example(project, signals, np.isin(evidence.candidates, wanted), count)
+    return Example(project, _compact(evidence.dossier), np.isin(evidence.candidates, wanted), count)
 
 
 def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
     """One for each file of a focused fix: its methods, and which of them changed."""
-    files = [SourceFile(corpus.files, row) for row in fixed_rows(case, corpus).tolist()]
-    if not 0 < len(files) <= MOST_FILES_FOR_METHODS:
+    rows = fixed_rows(case, corpus)
+    if not 0 < len(rows) <= MOST_FILES_FOR_METHODS:
         return []
-    reading, changes = Reading(Inquiry(corpus, case.report), fixed_rows(case, corpus)), changed_lines(root, case)
+    reading, changes = Reading(Inquiry(corpus, case.report), rows), changed_lines(root, case)
     evidence, examples = MethodEvidence(reading), []
-    for place, file in enumerate(files):
-        methods, signals = evidence.of_file(place)
+    for place, file in enumerate(reading.files):
+        methods, dossier = evidence.of_file(place)
         spans = reading.method_spans[methods, -2:] - reading.first_lines[place]
         changed = np.array([is_changed(changes.get(file.path, []), *span) for span in spans.tolist()], bool)
-        examples += [Example(case.repo, signals, changed, int(changed.sum()))] if changed.any() else []
+        examples += [Example(case.repo, _compact(dossier), changed, int(changed.sum()))] if changed.any() else []
     return examples
+
+
+def _compact(dossier: Dossier) -> Dossier:
+    def as_type(signals: Signals, kind: type) -> Signals:
+        return {name: values.astype(kind) for name, values in signals.items()}
+
+    return Dossier(
+        as_type(dossier.signals, np.float32),
+        as_type(dossier.word_facts, np.float16),
+        as_type(dossier.word_signals, np.float16),
+    )

@@ -1,5 +1,9 @@
 """Named evidence about each file. A module is a group of signals; a signal is zero or more."""
 
-from waypost_model.arrays import Array
+from waypost_model.arrays import Array, Ints
 
 Signals = dict[str, Array]
+
+
+def chosen(signals: Signals, places: Ints) -> Signals:
+    return {name: values[places] for name, values in signals.items()}

@@ -4,14 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from waypost_model.arrays import Floats, best, max_by, sum_by, tally
+from waypost_model.arrays import Floats, best, max_by, sum_by
 from waypost_model.index.scoring import rarity
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.signals import Signals
 
 SIMILAR_COMMITS = 150
-_LARGEST_FOCUSED_COMMIT = 20
 
 
 def signals(inquiry: Inquiry) -> Signals:
@@ -26,7 +25,7 @@ def signals(inquiry: Inquiry) -> Signals:
         "similar_commits_this_year": sum_by(files, alike**2 * focus / (1 + age / 180), size),
         "similar_commits_this_month": sum_by(files, alike**2 * focus / (1 + age / 10), size),
         "similar_commits_in_folder": corpus.by("folder").spread_best(sum_by(files, alike**2 * focus, size)),
-        **_words_of_past_commits(inquiry),
+        "commit_words": _words_of_past_commits(inquiry),
         **activity(corpus),
     }
 
@@ -46,21 +45,14 @@ def activity(corpus: Corpus) -> Signals:
     }
 
 
-def _words_of_past_commits(inquiry: Inquiry) -> Signals:
+def _words_of_past_commits(inquiry: Inquiry) -> Floats:
     """All of a file's commit messages as one text: the words that people use for it."""
-    past, words, terms = inquiry.corpus.past, inquiry.commit_messages, inquiry.query.terms
-    size = inquiry.corpus.files.size
-    useful = (inquiry.telling[words.hits.key] > 0.4) & (past.lineage.sizes[words.hits.row] <= _LARGEST_FOCUSED_COMMIT)
-    keys, commits = words.hits.key[useful], words.hits.row[useful]
-    which, files = past.files_of(commits)
-    cells, _ = tally(cell := keys[which] * size + files)
-    strength = past.focus[commits] / (1 + past.age[commits] / 730)
-    times = sum_by(np.searchsorted(cells, cell), strength[which], len(cells))
+    past, terms, size = inquiry.corpus.past, inquiry.query.terms, inquiry.corpus.files.size
+    keys, commits, files = inquiry.touches_by_term
+    cells, which = np.unique(keys * size + files, return_inverse=True)
+    times = sum_by(which, past.focus[commits] / (1 + past.age[commits] / 730), len(cells))
     keys, files = np.divmod(cells, size)
     idf = rarity(np.bincount(keys, minlength=len(terms.keys)), inquiry.corpus.files.count)
     changes: Floats = activity(inquiry.corpus)["changes"][files]
     weight = idf[keys] * times / (times + 0.5 + 0.05 * changes)
-    return {
-        "commit_words": sum_by(files, weight * inquiry.term_weights[keys], size),
-        "commit_words_summary": sum_by(files, weight * (terms.summary * inquiry.telling)[keys], size),
-    }
+    return sum_by(files, weight * inquiry.term_weights[keys], size)

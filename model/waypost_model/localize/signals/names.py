@@ -6,7 +6,8 @@ from waypost_model.arrays import Floats, max_by
 from waypost_model.index import sources
 from waypost_model.index.scoring import match
 from waypost_model.index.segment import identities
-from waypost_model.localize.inquiry import MOST_NAMES, Inquiry
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.mentions import MOST_NAMES
 from waypost_model.localize.signals import Signals
 from waypost_model.text import terms as t
 from waypost_model.text.report import code_names

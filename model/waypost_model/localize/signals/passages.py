@@ -9,14 +9,12 @@ from waypost_model.localize.signals import Signals
 
 
 def signals(reading: Reading) -> Signals:
-    inquiry, count = reading.inquiry, len(reading.rows)
-    whole = inquiry.term_strength
-    methods, method_file = reading.method_scores(whole), reading.method_files
+    methods, method_file, count = reading.method_strengths, reading.method_files, len(reading.rows)
     return {
         "best_method": max_by(method_file, methods, count),
         "good_methods": sum_by(method_file, relative(methods) ** 4, count),
-        "best_method_name": max_by(method_file, reading.heading_scores(whole), count),
-        "best_line": reading.best_by_file(reading.line_scores(whole)),
+        "best_method_name": max_by(method_file, reading.at_headings(reading.line_strengths), count),
+        "best_line": reading.best_by_file(reading.line_strengths),
         "longest_phrase": reading.best_by_file(reading.line_phrases),
         "pairs": _pairs(reading),
     }

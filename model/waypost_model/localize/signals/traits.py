@@ -6,6 +6,7 @@ from typing import SupportsFloat
 import numpy as np
 
 from waypost_model.arrays import Ints
+from waypost_model.index.sources import EXACT, SUPERTYPE
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.signals import Signals
 
@@ -19,6 +20,7 @@ _ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|
 
 def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
     files, report = inquiry.corpus.files, inquiry.report
+    names = files.column("name")[candidates].astype(np.uint32)
     of_report: dict[str, SupportsFloat] = {
         "workspace_size": min(files.count, PLENTY),
         "history_size": min(inquiry.corpus.commits.count, PLENTY),
@@ -28,6 +30,8 @@ def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
     }
     return {
         **{trait: files.column(trait)[candidates] for trait in _FILE_TRAITS},
-        "namesakes": inquiry.corpus.by("name").sizes(files.column("name")[candidates]) - 1,
+        "namesakes": inquiry.corpus.by("name").sizes(names) - 1,
+        "users": files.frequencies(EXACT(names)),
+        "subtypes": files.frequencies(SUPERTYPE(names)),
         **{name: np.full(len(candidates), float(value)) for name, value in of_report.items()},
     }

@@ -1,4 +1,4 @@
-"""The report's words in a file's body, declarations, name and folder."""
+"""The report's words in a file's body, declarations and name."""
 
 import numpy as np
 
@@ -19,19 +19,12 @@ def signals(inquiry: Inquiry) -> Signals:
     return {
         "body": body.bm25(weights),
         "body_summary": body.bm25(summary),
-        "body_description": body.bm25(terms.description * inquiry.telling),
         "body_frequency": body.total(inquiry.term_strength[body.hits.key] * np.log1p(body.hits.times)),
         "summary_covered": body.presence(summary_mass / max(summary_mass.sum(), 1e-9)),
         "members": members.bm25(weights),
         "member_pairs": match(files, sources.MEMBER_WORDS, pairs.keys, "member_length", 0.3).bm25(pairs.whole),
-        "purpose": match(files, sources.PURPOSE, terms.keys, "purpose_length", 0.5).bm25(weights),
         "name": name.bm25(weights),
-        "name_summary": name.bm25(terms.summary),
         "name_covered": np.minimum(name.presence(np.ones(len(weights))) / name_length, 1.2),
         "name_pairs": name_pairs.bm25(pairs.whole),
         "name_pairs_summary": name_pairs.bm25(pairs.summary),
-        "folder": (folder := match(files, sources.FOLDER_WORDS, terms.keys)).bm25(weights),
-        "folder_summary": folder.bm25(terms.summary),
-        "tags": match(files, sources.FOLDER_WORDS, inquiry.query.tags).bm25()
-        + match(files, sources.NAME_WORDS, inquiry.query.tags).bm25(),
     }

@@ -1,0 +1,110 @@
+"""The report's key words one by one: what kind of word each is, and where it stands in each candidate."""
+
+import numpy as np
+
+from waypost_model.arrays import Array, Floats, Ints, find, max_by, places_of, sum_by, table_of
+from waypost_model.index.scoring import Field, match
+from waypost_model.index.segment import MOST_COUNT
+from waypost_model.index.sources import FOLDER_WORDS, PURPOSE
+from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.reading import Reading
+from waypost_model.localize.signals import Signals
+from waypost_model.text import terms as t
+
+
+def facts(inquiry: Inquiry) -> Signals:
+    terms, report, body = inquiry.query.terms, inquiry.report, inquiry.body
+    words, keys = inquiry.key_words, inquiry.query.terms.keys[inquiry.key_words]
+    in_code = " ".join(mention.word for mention in inquiry.mentions if mention.looks_like_code)
+    capital = " ".join(mention.word for mention in inquiry.mentions if not mention.looks_like_code)
+    summary = t.terms(report.summary)
+    every_term = {
+        "in_summary": terms.summary,
+        "in_description": terms.description,
+        "telling": inquiry.telling,
+        "rarity": body.rarity / 5,
+        "rarity_in_names": inquiry.name_words.rarity / 5,
+        "burstiness": np.log1p(body.occurrences / (body.frequencies + 1)) / 2,
+        "commits": np.log1p(inquiry.commit_messages.frequencies) / 5,
+        "strength": inquiry.term_strength / inquiry.term_strength[words].max(initial=1e-9),
+    }
+    return {name: values[words] for name, values in every_term.items()} | {
+        "is_tag": np.isin(keys, inquiry.query.tags),
+        "is_compound": np.isin(keys, t.compounds(t.words(in_code))),
+        "is_part_of_name": np.isin(keys, t.terms(in_code)),
+        "is_capitalized": np.isin(keys, t.terms(capital)),
+        "early_in_summary": _earliness(keys, summary, 4),
+        "late_in_summary": _earliness(keys, summary[::-1], 4),
+        "early_in_description": _earliness(keys, t.terms(report.description[:2000]), 20),
+    }
+
+
+def signals(reading: Reading) -> Signals:
+    inquiry, rows = reading.inquiry, reading.rows
+    return _in_fields(inquiry, rows) | _in_passages(reading) | _in_commits(inquiry, rows)
+
+
+def _in_fields(inquiry: Inquiry, rows: Ints) -> Signals:
+    files, terms, words = inquiry.corpus.files, inquiry.query.terms, inquiry.key_words
+    body, names = inquiry.body.table(rows, words), files.lists("name_terms", rows)
+    name_ends = np.append(names.values, 0)[np.where(names.sizes, names.bounds[1:] - 1, -1)]
+    in_name = inquiry.name_words.table(rows, words) > 0
+
+    def counts(field: Field) -> Floats:
+        return match(files, field, terms.keys[words]).table(rows, np.arange(len(words)))
+
+    return {
+        "word_in_body": _saturated(body, 0.5 + files.column("length")[rows, None] / 800),
+        "word_count": np.log1p(body) / np.log1p(MOST_COUNT),
+        "word_share": np.sqrt(body / (inquiry.body.occurrences[words] + 1)),
+        "word_in_members": _saturated(inquiry.member_words.table(rows, words), 2),
+        "word_in_name": in_name / np.maximum(names.sizes, 1)[:, None] ** 0.5,
+        "word_ends_name": name_ends[:, None] == terms.keys[words],
+        "word_in_purpose": _saturated(counts(PURPOSE), 1),
+        "word_in_folder": counts(FOLDER_WORDS),
+    }
+
+
+def _in_passages(reading: Reading) -> Signals:
+    count, scores, method_files = len(reading.rows), reading.method_strengths, reading.method_files
+    is_best = (scores > 0) & (scores == max_by(method_files, scores, count)[method_files])
+    file_of_best = np.where(is_best, method_files, -1)
+    methods = np.bincount(method_files, minlength=count)[:, None]
+    return {
+        "word_in_best_method": np.minimum(reading.words_in_methods(file_of_best, count), 1),
+        "word_in_best_heading": np.minimum(reading.words_in_headings(file_of_best, count), 1),
+        "word_in_methods": np.sqrt(reading.words_in_methods(method_files, count) / (methods + 2)),
+        "word_in_pair": _saturated(reading.words_in_pairs(), 2),
+    }
+
+
+def _in_commits(inquiry: Inquiry, rows: Ints) -> Signals:
+    """Of the commits that had the word in their message, the share that went to this file, or to its folder."""
+    corpus, (terms, commits, files) = inquiry.corpus, inquiry.touches_by_term
+    kept = np.flatnonzero(inquiry.key_word_places[terms] >= 0)
+    words, commits, files = inquiry.key_word_places[terms[kept]], commits[kept], files[kept]
+    shape, candidates = (len(rows), len(inquiry.key_words)), places_of(rows, corpus.files.size)[files]
+    ever = corpus.past.focus[commits] ** 2
+    lately = ever / (1 + corpus.past.age[commits] / 45)
+    folders, folder_of = np.unique(corpus.files.column("folder")[rows], return_inverse=True)
+    in_folders = find(folders, corpus.files.column("folder")[files])
+
+    def share(places: Ints, weights: Floats, doubt: float) -> Floats:
+        return np.sqrt(table_of(places, words, weights, shape) / (sum_by(words, weights, shape[1]) + doubt))
+
+    return {
+        "word_in_commits": _saturated(table_of(candidates, words, ever, shape), 1),
+        "word_share_of_commits": share(candidates, ever, 2),
+        "word_share_of_late_commits": share(candidates, lately, 0.5),
+        "word_share_of_folders_commits": share(in_folders, ever, 2)[folder_of],
+    }
+
+
+def _earliness(keys: Array, sequence: Array, half: int) -> Floats:
+    """1 for the first term of the sequence, a half for the one at `half`, and 0 for a key that it lacks."""
+    earliness: Floats = ((keys[:, None] == sequence) / (1 + np.arange(len(sequence)) / half)).max(axis=1, initial=0)
+    return earliness
+
+
+def _saturated(values: Floats, half: Floats | float) -> Floats:
+    return values / (values + half)
