@@ -92,5 +92,4 @@ def _merged(groups: Mapping[str, Signals]) -> Signals:
 
 
 def _blend(signals: Signals, weights: Mapping[str, float]) -> Floats:
-    blend: Floats = np.sum([weight * relative(signals[name]) for name, weight in weights.items()], axis=0)
-    return blend
+    return np.asarray(sum(weight * relative(signals[name]) for name, weight in weights.items()))
