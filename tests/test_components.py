@@ -79,8 +79,9 @@ def test_the_workspaces_own_usage_counts(project):
         project.put(f"{name}.java", f"public class {name} {{ /** Scrubs a widget. */ public void scrub() {{}} }}")
     for number in range(5):
         project.put(f"U{number}.java", f"class U{number} {{ void go(Omega tool) {{ tool.scrub(); }} }}")
+    project.put("V.java", "import static tools.Omega.scrub;\nclass V { void go() { scrub(); } }")
     first = project.find("scrub widget")[0]
-    assert (first.name, first.uses) == ("Omega.scrub", 5)
+    assert (first.name, first.uses) == ("Omega.scrub", 6)
 
 
 def test_signatures_and_likeness_from_the_command_line(shop):

@@ -56,3 +56,17 @@ def test_a_new_class_is_offered_an_existing_one(project):
         /** A cache of bounded size that drops the least recently used entry. */ class Recent<|>Cache {}
     """
     assert project.hover(fixture) == ["LruCache"]
+
+
+@pytest.mark.parametrize(
+    ("existing", "hovered"),
+    [
+        ("{doc} public class JarPacker extends Packer", "{doc} class War<|>Packer extends Packer"),
+        ("{doc} public class PackingRequest", "{doc} class Packing<|>Result"),
+        ("public class Packer", "class Pack<|>er"),
+    ],
+    ids=["sibling", "counterpart", "namesake"],
+)
+def test_a_class_is_not_offered_one_that_only_sounds_alike(project, existing, hovered):
+    fixture = f"=== a/A.java\npackage a; {existing} {{{{}}}}\n=== b/B.java\npackage b; {hovered} {{{{}}}}"
+    assert project.hover(fixture.format(doc="/** Packs the compiled classes into an archive. */")) == []

@@ -34,6 +34,7 @@ _OPERATOR = re.compile(r"[=!<>]=|&&|\|\||<<|>>|\+\+|[-+*/%^?]|\b(?:for|while|if|
 # Read on the reversed text, where each starts with a rare character, which makes the search fast.
 _CALL_BACKWARDS = re.compile(r"\((\w+)(?:\.(\w+)|(?:><)? wen\b)")
 _VARIABLE = re.compile(r"[ (\t]([A-Z]\w*)(?:<[^;(){}=]{0,80}>)? (\w+) ?[=;,):]")
+_STATIC_IMPORT = re.compile(r"import static [\w.]*\.([A-Z]\w*)\.(\w+);")
 _RECORDS = msgspec.msgpack.Decoder(Component)
 # Most of a record is facets and repeated names; deflated against the usual facets, it takes half the room.
 _USUAL = msgspec.msgpack.encode([{name: value} for name, values in facets.VALUES.items() for value in values[:2]])
@@ -117,6 +118,8 @@ def usage_rows(path: str, text: str) -> list[Row]:
         class_name = types.get(receiver, receiver or name)
         if class_name[0].isupper():
             used |= {class_name, f"{class_name}.{name}"}
+    for class_name, name in _STATIC_IMPORT.findall(code):
+        used |= {class_name, f"{class_name}.{name}"}
     return [Row(path, USES(np.unique(t.keys(used))))]
 
 

@@ -13,13 +13,14 @@ from waypost_model.components.similar import Resemblance
 from waypost_model.components.type_fit import takes_receiver
 from waypost_model.java.declarations import Kind
 from waypost_model.java.paths import is_test
-from waypost_model.text.terms import terms
+from waypost_model.text.terms import split_identifier, terms
 
 LEAST_TYPE_FIT = 0.75
 LEAST_FOR_LIKELY = 0.66
 LEAST_FOR_EVIDENT = 1.05
 LEAST_FOR_COPY = 0.95
 LEAST_FOR_TYPE = 0.75
+LEAST_DOC_FOR_TYPE = 0.25
 SHORTEST_COPY = 25
 """In terms of its body: shorter methods are alike without being worth sharing."""
 
@@ -57,7 +58,8 @@ def role_of(given: Extract) -> Role | None:
         return Role.STUB if says_what_for or component.summary else None
     if _ACCESSOR.fullmatch(code):
         return None
-    if not given.uses_its_class and not is_test(component.path):
+    acts_on_something = component.returns == "void" and not component.is_static
+    if not (given.uses_its_class or acts_on_something or is_test(component.path)):
         return Role.HELPER
     return Role.UTILITY if component.is_static else Role.MEMBER if len(terms(code)) >= SHORTEST_COPY else None
 
@@ -70,7 +72,9 @@ def same_job(given: Extract, role: Role, found: Resemblance) -> tuple[Mask, Mask
 
     nothing, component = np.zeros(len(found.rows), bool), given.component
     if role is Role.TYPE:
-        return nothing, (found.meaning + found.doc + found.name) / 2 >= LEAST_FOR_TYPE
+        is_alike = (found.meaning + found.doc + found.name) / 2 >= LEAST_FOR_TYPE
+        is_unwritten = component.last_line - component.line < 3 and len(split_identifier(component.simple_name)) > 1
+        return nothing, is_alike & (is_unwritten | (found.doc >= LEAST_DOC_FOR_TYPE)) & each(_could_be_same_type)
     is_copy = (found.code + 0.2 * found.name >= LEAST_FOR_COPY) & (len(terms(given.code)) >= SHORTEST_COPY)
     is_evident = (found.scores >= LEAST_FOR_EVIDENT) & (found.meaning >= 0.7)
     is_likely = (found.scores >= LEAST_FOR_LIKELY) & (found.meaning + found.code + found.name / 2 >= 0.57)
@@ -85,6 +89,15 @@ def same_job(given: Extract, role: Role, found: Resemblance) -> tuple[Mask, Mask
     if role is not Role.STUB:  # the author of a finished method knows those beside it
         possible &= each(lambda given, other: other.path != given.component.path)
     return possible & is_copy, possible & is_equivalent
+
+
+def _could_be_same_type(given: Extract, other: Component) -> bool:
+    """Not a sibling (`JarPacker`, `WarPacker`), nor a counterpart (`PingRequest`, `PingResult`)."""
+    component = given.component
+    words, other_words = (split_identifier(each.simple_name) for each in (component, other))
+    is_sibling = words != other_words and not set(component.supertypes).isdisjoint(other.supertypes)
+    is_counterpart = words[:1] == other_words[:1] and words[-1:] != other_words[-1:]
+    return not (is_sibling or is_counterpart)
 
 
 def _could_replace(given: Extract, other: Component) -> bool:

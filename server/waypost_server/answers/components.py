@@ -61,9 +61,8 @@ class FoundComponent(msgspec.Struct, rename="camel"):
 
     @property
     def short_name(self) -> str:
-        if self.call is None:
-            return self.name
-        return ".".join(self.name.split(".")[-1 if self.kind == "type" else -2 :])
+        """A type keeps its package, which is all that tells namesakes apart."""
+        return self.name if self.call is None or self.kind == "type" else ".".join(self.name.split(".")[-2:])
 
     @property
     def provenance(self) -> str:
