@@ -18,31 +18,29 @@ class Lineage:
 
     commits: Index
 
-    @cached_property
+    @property
     def paths(self) -> Ints:
-        return np.unique(np.concatenate([self._lists("paths").values, self._lists("renames").values]))
+        return self._numbered[0]
 
     @cached_property
     def touches(self) -> tuple[Ints, Ints]:
         """A commit and a path for each change of a file, oldest first."""
         changed = self._lists("paths")
         order = self._oldest_first(changed.owners)
-        return changed.owners[order], np.searchsorted(self.paths, changed.values[order])
+        return changed.owners[order], self._numbered[1][order]
 
     @cached_property
     def renames(self) -> tuple[Ints, Ints, Ints]:
         """A commit, an old and a new path for each rename, oldest first."""
-        moves = self._lists("renames")
-        commits = moves.owners[::2]
+        commits, paths = self._lists("renames").owners[::2], self._numbered[2]
         order = self._oldest_first(commits)
-        paths = np.searchsorted(self.paths, moves.values)
         return commits[order], paths[::2][order], paths[1::2][order]
 
     @cached_property
     def names(self) -> Ints:
         """The key of each path's file name."""
         names = np.zeros(len(self.paths), np.int64)
-        names[np.searchsorted(self.paths, self._lists("paths").values)] = self._lists("names").values
+        names[self._numbered[1]] = self._lists("names").values
         return names
 
     @cached_property
@@ -53,6 +51,13 @@ class Lineage:
     @cached_property
     def has_parent(self) -> Mask:
         return self._lists("parents").sizes > 0
+
+    @cached_property
+    def _numbered(self) -> tuple[Ints, Ints, Ints]:
+        """The distinct paths in order, and the number of each changed path and of each renamed one."""
+        changed, renamed = self._lists("paths").values, self._lists("renames").values
+        paths, numbers = np.unique(np.concatenate([changed, renamed]), return_inverse=True)
+        return paths, numbers[: len(changed)], numbers[len(changed) :]
 
     def _oldest_first(self, commits: Ints) -> Ints:
         return np.lexsort((self.commits.owners[commits], self.commits.column("time")[commits]))
