@@ -80,6 +80,11 @@ def find(ordered: Array, values: Array) -> Ints:
     return np.where(ordered[places] == values, places, -1)
 
 
+def followed_by(values: Array, last: float) -> Array:
+    """With one more value of the same type. Most often that is what place -1 should give."""
+    return np.concatenate([values, np.array([last], values.dtype)])
+
+
 def sum_by(groups: Ints, values: Array, size: int) -> Floats:
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 

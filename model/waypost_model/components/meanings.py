@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, find
+from waypost_model.arrays import Array, Floats, Ints, find, followed_by
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.index.segment import Row, Segment
 from waypost_model.index.snapshot import Index
@@ -48,7 +48,7 @@ class Meanings:
     def _places_of(self, segment: Segment) -> Ints:
         if segment not in self._known:
             order, owners = self._by_owner
-            self._known[segment] = np.append(order, -1)[find(owners, segment.numbers["meaning"])]
+            self._known[segment] = followed_by(order, -1)[find(owners, segment.numbers["meaning"])]
         return self._known[segment]
 
     @cached_property

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Keys, Mask
+from waypost_model.arrays import Array, Floats, Ints, Keys, Mask, followed_by
 from waypost_model.components.component import Component, Visibility
 from waypost_model.components.extraction import Extract
 from waypost_model.components.facets import tokens
@@ -123,7 +123,7 @@ class Stock:
         return _joined([s.popularity[0] for s in self.shelves]), _joined([s.popularity[1] for s in self.shelves])
 
     def rough_cosines(self, query: Floats) -> Floats:
-        parts = [np.append(s.meanings.rough_cosines(query), 0)[s.meaning_rows] for s in self.shelves]
+        parts = [followed_by(s.meanings.rough_cosines(query), 0)[s.meaning_rows] for s in self.shelves]
         return _joined(parts)
 
     def cosines(self, query: Floats, rows: Ints) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, relative, sum_by, tally
+from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, followed_by, relative, sum_by, tally
 from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract
 from waypost_model.components.rows import Fingerprint, component_in, fingerprint
@@ -108,7 +108,7 @@ def _cosines(index: Index, rows: Ints, field: str, given: Keys) -> Floats:
     owners, (keys, which) = cells >> 32, np.unique(cells.astype(np.uint32), return_inverse=True)
     weights = (1 + np.log(times)) * rarity(index.frequencies(keys), index.count + 100)[which]
     own = owners == len(rows)
-    partner = np.append(weights[own], 0)[find(which[own], which)]
+    partner = followed_by(weights[own], 0)[find(which[own], which)]
     norms = np.sqrt(sum_by(owners, weights**2, len(rows) + 1))
     cosines: Floats = sum_by(owners, weights * partner, len(rows) + 1) / np.maximum(norms * norms[-1], 1e-9)
     return cosines[:-1]

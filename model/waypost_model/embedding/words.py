@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Keys, find
+from waypost_model.arrays import Array, Floats, Keys, find, followed_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class WordVectors:
         vectors = np.pad(arrays["vectors"].astype(np.float32), ((0, 1), (0, 0)))
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         rarity = arrays["rarity"].astype(np.float32)
-        return cls(arrays["keys"], vectors, np.append(rarity, rarity.max(initial=1)))
+        return cls(arrays["keys"], vectors, followed_by(rarity, rarity.max(initial=1)))
 
     def to_arrays(self) -> dict[str, Array]:
         known = self.vectors[:-1]

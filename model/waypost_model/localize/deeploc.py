@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Ragged, bounds_of
+from waypost_model.arrays import Array, Floats, Ints, Ragged, bounds_of, followed_by
 from waypost_model.embedding.lines import embed_lines, unit
 from waypost_model.embedding.words import WordVectors
 from waypost_model.index.segment import Segment
@@ -128,8 +128,8 @@ def file_rows(lines: Ragged, words: WordVectors) -> Floats:
 
     Rarity is that of the vectors' own corpus: with the workspace's, any edit would outdate every file.
     """
-    filled = lines.bounds[:-1][lines.sizes > 0].astype(np.int64)
-    grouped = Ragged(lines.values, np.append(filled[:: len(filled) // MOST_LINES + 1], len(lines.values)))
+    filled = lines.bounds[:-1][lines.sizes > 0]
+    grouped = Ragged(lines.values, followed_by(filled[:: len(filled) // MOST_LINES + 1], len(lines.values)))
     return unit(embed_lines(grouped, words, words.rarity_of).lines)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, best, find, relative
+from waypost_model.arrays import Array, Floats, Ints, best, find, followed_by, relative
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.dossier import Dossier
@@ -46,11 +46,11 @@ class MethodEvidence:
         reading, inquiry, spans = self.reading, self.reading.inquiry, self.reading.method_spans
         summary = inquiry.summary_strength
         first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
-        mentioned = np.append(inquiry.mention_weights, 0)
+        mentioned = followed_by(inquiry.mention_weights, 0)
         names = t.keys(mention.word for mention in inquiry.mentions)
         order = np.argsort(names)
         is_constructor = spans[:, SPAN_KIND] == Kind.CONSTRUCTOR
-        named = mentioned[np.append(order, -1)[find(names[order], spans[:, SPAN_NAME])]]
+        named = mentioned[followed_by(order, -1)[find(names[order], spans[:, SPAN_NAME])]]
         return {
             "words": reading.method_strengths,
             "summary_words": reading.method_scores(summary),
@@ -103,4 +103,4 @@ class MethodEvidence:
 def _best_within(line_values: Floats, first: Ints, last: Ints) -> Array:
     if not len(first):
         return np.zeros(0)
-    return np.maximum.reduceat(np.append(line_values, 0), np.stack([first, last + 1], axis=1).ravel())[::2]
+    return np.maximum.reduceat(followed_by(line_values, 0), np.stack([first, last + 1], axis=1).ravel())[::2]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, max_by, sum_by, table_of, tally
+from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, followed_by, max_by, sum_by, table_of, tally
 from waypost_model.index.scoring import SATURATION, saturated
 from waypost_model.index.sources import (
     SPAN_COLUMNS,
@@ -169,7 +169,7 @@ class Reading:
         spans = self.method_spans
         method_of_line = np.cumsum(np.bincount(spans[:, SPAN_FIRST_LINE], minlength=len(self.line_files))) - 1
         methods = method_of_line[self.hit_lines]
-        inside = self.hit_lines <= np.append(spans[:, SPAN_LAST_LINE], -1)[methods]
+        inside = self.hit_lines <= followed_by(spans[:, SPAN_LAST_LINE], -1)[methods]
         cells, times = tally(methods[inside] << 16 | self.hit_terms[inside])
         relative_length = self.method_lengths[cells >> 16] / TYPICAL_METHOD_TERMS
         return cells >> 16, cells & 0xFFFF, saturated(times, relative_length, 0.4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, find, max_by, places_of, sum_by, table_of
+from waypost_model.arrays import Array, Floats, Ints, find, followed_by, max_by, places_of, sum_by, table_of
 from waypost_model.index.scoring import Field, match
 from waypost_model.index.segment import MOST_COUNT
 from waypost_model.index.sources import FOLDER_WORDS, PURPOSE
@@ -47,7 +47,7 @@ def signals(reading: Reading) -> Signals:
 def _in_fields(inquiry: Inquiry, rows: Ints) -> Signals:
     files, terms, words = inquiry.corpus.files, inquiry.query.terms, inquiry.key_words
     body, names = inquiry.body.table(rows, words), files.lists("name_terms", rows)
-    name_ends = np.append(names.values, 0)[np.where(names.sizes, names.bounds[1:] - 1, -1)]
+    name_ends = followed_by(names.values, 0)[np.where(names.sizes, names.bounds[1:] - 1, -1)]
     in_name = inquiry.name_words.table(rows, words) > 0
 
     def counts(field: Field) -> Floats:
