@@ -60,7 +60,7 @@ class Explainer:
         if self._signals["option_named"][place] >= 0.3:
             yield "holds an option or key that the report names"
         elif self._signals["literal"][place] >= 2:
-            yield "holds a string that the report quotes"
+            yield "holds a string that shares a phrase with the report"
 
     def _similar_fix(self, row: int) -> Iterator[str]:
         corpus = self._inquiry.corpus
