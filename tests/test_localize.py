@@ -72,6 +72,20 @@ def test_scores_are_probabilities_in_order_and_a_limit_only_cuts(shop):
     assert shop.localize(COUPON_REPORT, limit=2).files == files[:2]
 
 
+def test_past_the_budget_of_postings_the_commonest_words_go(project, monkeypatch):
+    for number in range(30):
+        project.put(f"Pane{number}.java", f"class Pane{number} {{ void paint() {{ window.refresh(); }} }}")
+    project.put("Ruler.java", "class Ruler { void paint() { gutter.refresh(); } }")
+    assert len(project.localize("refresh of the gutter").files) == 10
+    monkeypatch.setattr("waypost_model.localize.inquiry.MOST_HITS", 1)
+    assert [file.path for file in project.localize("refresh of the gutter").files] == ["Ruler.java"]
+
+
+def test_a_link_needs_no_word_in_common(project):
+    project.write("=== a/X.java\nclass X { void y() {} }\n=== a/Z.java\nclass Z { void y() {} }")
+    assert project.top("a/X.java").path == "a/X.java"
+
+
 def test_files_without_methods_can_be_results(project):
     project.write("=== Colour.java\nenum Colour { CRIMSON, TEAL }\n=== package-info.java\n/** Crimson. */ package a;")
     assert project.top("Colour crimson is wrong").locations[0].symbol == "Colour"
