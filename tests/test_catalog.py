@@ -104,6 +104,33 @@ def test_an_import_is_all_or_nothing_and_an_export_comes_back_whole(project):
     assert project.json("catalog", "import", "out.csv")["message"] == "Imported 0 entries; 2 already existed."
 
 
+def test_an_import_names_the_entries_that_it_describes_otherwise(shop):
+    shop.json("catalog", "add", f"{COUPON}:8", "--summary", "Ours")
+    answer = shop.json("catalog", "import", shop.put("edited.csv", f"location,summary\n{COUPON}:8,Theirs\n"))
+    assert (answer["changed"], [entry["summary"] for entry in answer["entries"]]) == (False, ["Ours"])
+    assert "differs on 1 entry" in answer["message"]
+
+
+def test_an_export_does_not_overwrite_source_code(shop):
+    assert_refused(shop.run("catalog", "export", COUPON), "not overwritten")
+    assert shop.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "location,Ticket #,Ticket #\na.py,first,second",
+        "location,licence,License\na.py,first,second",
+        "Location,Berlin,,\nname,location,summary,domain\nA,a.py,first,second",
+    ],
+)
+def test_no_cell_is_lost_under_repeated_or_misleading_headings(text):
+    written = format_catalog(parse_catalog(text, ""))
+    (entry,) = parse_catalog(written, "").entries
+    assert entry.location == "a.py"
+    assert {"first", "second"} <= {entry.summary, *entry.facets.values(), *entry.extras.values()}
+
+
 CELLS = st.text("=+-@'\",;\nab é", min_size=1).map(str.strip).filter(bool)
 
 

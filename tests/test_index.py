@@ -61,14 +61,32 @@ def test_bad_files_are_skipped_with_a_reason_and_the_rest_is_read(project):
     (project.root / "Loop.java").symlink_to("Loop.java")
     (project.root / "again").symlink_to(".")
     os.mkfifo(project.root / "Pipe.java")
+    project.put(os.fsdecode(b"Caf\xe9.java"), "class Cafe {}")
     assert {file["path"]: file["reason"] for file in project.json("status")["skipped"]} == {
         "Binary.java": "binary data, not source code",
+        "Caf?.java": "its name is not valid Unicode",
         "Huge.java": "larger than the limit of 8 MB",
         "Loop.java": "a symbolic link",
         "Pipe.java": "not a regular file",
     }
     assert project.top("Größe is wrong").locations[0].symbol == "Größe"
     assert project.top("beacon").path == "Marked.java"
+
+
+def test_an_untracked_file_may_have_a_tab_in_its_name(shop):
+    shop.put("Ta\tb.java", "class Tab {}")
+    assert "Ta\tb.java" in shop.indexed()
+
+
+def test_the_files_of_an_unreadable_folder_are_listed_as_skipped(shop, monkeypatch):
+    def lstat(path, real=os.lstat, **options):  # a test that runs as root could read any folder
+        if "checkout/" in str(path):
+            raise PermissionError(13, "Permission denied")
+        return real(path, **options)
+
+    monkeypatch.setattr(os, "lstat", lstat)
+    monkeypatch.setattr("pathlib.Path.lstat", lstat)
+    assert shop.snapshot().folders[0].skipped[COUPON] == "unreadable: Permission denied"
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,12 @@ def test_a_trace_that_lost_its_line_breaks_is_the_same_trace():
         each_line("build\tRun tests\t2026-03-01T10:00:00.1234567Z [ERROR] ").encode(),
         each_line("03-01 10:00:00.123  4242  4242 E AndroidRuntime: ").encode(),
         each_line("E/AndroidRuntime( 4242): ").encode(),
+        each_line("2026-03-01T10:00:00+02:00 \x1b(B\x1b[m").encode(),
+        each_line("2026-03-01T10:00:00.123+0200 [ERROR] [system.err] ").encode(),
+        each_line("2026-03-01T10:00:00.123456Z 01O ").encode(),
+        each_line("[10:00:00]W:\t [Step 1/2] ").encode(),
+        each_line("Mar 01 10:00:00 host java[123]: ").encode(),
+        f'\x1b[1;38m{{\x1b[m\n"body": \x1b[32m{json.dumps(CLEAN)}\x1b[m}}'.encode(),
         CLEAN.replace(TRACE, f"{{code:java}}\n{TRACE}\n{{code}}").encode(),
         CLEAN.replace(TRACE, f"### Stack trace\n<!-- paste it -->\n```java\n{TRACE}\n```\n- [x] I searched").encode(),
         json.dumps(dict(zip(("title", "body"), CLEAN.split("\n", 1), strict=True))).encode(),
@@ -97,8 +103,14 @@ def test_acronyms_stay_whole():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(" \n", "empty"), ("a\0b", "binary"), ("x" * (LONGEST_REPORT + 1), "limit"), ("<testsuite/>", "no failed test")],
-    ids=["empty", "binary", "long", "passing"],
+    [
+        (" \n", "empty"),
+        ('{"title": "", "body": null}', "empty"),
+        ("a\0b", "binary"),
+        ("x" * (LONGEST_REPORT + 1), "limit"),
+        ("<testsuite/>", "no failed test"),
+    ],
+    ids=["empty", "empty issue", "binary", "long", "passing"],
 )
 def test_unusable_reports_are_refused(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -8,7 +8,7 @@ from functools import cache
 from waypost_model.components.catalog import Entry, default_name
 from waypost_model.components.facets import SEARCHABLE, UNKNOWN, facet_name, facet_value
 from waypost_model.errors import InputError
-from waypost_model.text.tables import Table, TableRow, read_table, write_table
+from waypost_model.text.tables import Table, TableRow, column_key, read_table, write_table
 
 MOST_REPORTED = 5
 
@@ -45,7 +45,8 @@ def parse_catalog(text: str, source: str) -> Sheet:
         table = read_table(text, ["location"])
     except InputError as error:
         raise InputError(f"{source}, {error}") from error
-    facets = {key: name for key in table.headings if (name := facet_name(key))}
+    # Of two columns for one facet, such as `licence` and `License`, the second is kept as the team's own.
+    facets = {name: key for key in reversed(table.headings) if (name := facet_name(key))}
     extras = _extra_columns(table, facets)
     entries, problems = [], []
     for row in table.rows:
@@ -72,8 +73,12 @@ def format_catalog(sheet: Sheet) -> str:
 def _extra_columns(table: Table, facets: dict[str, str]) -> dict[str, str]:
     extras = {}
     for number, (key, heading) in enumerate(table.headings.items(), 1):
-        if key not in facets and key not in _PLAIN_COLUMNS and (heading or any(r.first(key) for r in table.rows)):
-            extras[key] = f"{heading or 'column'} {number}" if "#" in key and "#" not in heading else heading
+        if (
+            key not in facets.values()
+            and key not in _PLAIN_COLUMNS
+            and (heading or any(r.first(key) for r in table.rows))
+        ):
+            extras[key] = f"{heading or 'column'} {number}" if key != column_key(heading) else heading
     return extras
 
 
@@ -82,7 +87,7 @@ def _entry(row: TableRow, facets: dict[str, str], extras: dict[str, str]) -> Ent
         raise InputError("more cells than the header has columns")
     if not (location := row.first("location")):
         raise InputError("the location is empty")
-    known = {name: cell for key, name in facets.items() if (cell := row.first(key)).lower() not in ("", UNKNOWN)}
+    known = {name: cell for name, key in facets.items() if (cell := row.first(key)).lower() not in ("", UNKNOWN)}
     return Entry(
         row.first("name") or default_name(location),
         location,

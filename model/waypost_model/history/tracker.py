@@ -27,6 +27,8 @@ def read_exports(paths: Iterable[Path]) -> dict[str, str]:
     reports: dict[str, str] = {}
     for path in paths:
         try:
+            if not path.exists():
+                raise InputError("no such file")
             if not path.is_file() or path.stat().st_size > LARGEST_EXPORT:
                 raise InputError(f"not a file of at most {LARGEST_EXPORT // 1_000_000} MB")
             listed = _reports(decode(path.read_bytes()).lstrip())

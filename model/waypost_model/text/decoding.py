@@ -6,7 +6,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte order mark; lines end in `\\n`."""
+    """Read UTF-8, Windows-1252, or UTF-16 with its byte order mark; lines end in `\\n`."""
     from bs4.dammit import UnicodeDammit  # slow to import, and a warm query may not need it
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup

@@ -7,13 +7,15 @@ from typing import Any
 from xml.etree import ElementTree
 
 from waypost_model.errors import InputError
+from waypost_model.text.markup import without_escapes
 
+_TEXT_FIELDS = ("title", "summary", "body", "description")
 _JUNIT = re.compile(r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<test(?:suites?|case)\b", re.DOTALL)
 
 
 def unwrap(text: str) -> str:
     """The report inside one issue's JSON or a JUnit result; any other text as it is."""
-    bare = text.lstrip("\ufeff \t\r\n")
+    bare = without_escapes(text).lstrip()
     if _JUNIT.match(bare):
         return _junit_failures(bare)
     if not bare.startswith(("{", "[")):
@@ -22,10 +24,10 @@ def unwrap(text: str) -> str:
         document = json.loads(bare)
     except (ValueError, RecursionError):
         return text  # such as "[Editor] crash on save"
-    issues = [issue for issue in map(issue_text, issues_in(document)) if issue]
+    issues = [issue for issue in issues_in(document) if issue.keys() & {"fields", *_TEXT_FIELDS}]
     if len(issues) > 1:
         raise InputError(f"the report holds {len(issues)} issues; give one at a time")
-    return issues[0] if issues else text
+    return issue_text(issues[0]) if issues else text
 
 
 def issues_in(document: Any) -> list[dict[str, Any]]:
@@ -37,7 +39,7 @@ def issues_in(document: Any) -> list[dict[str, Any]]:
 
 def issue_text(issue: dict[str, Any]) -> str:
     fields = issue["fields"] if isinstance(issue.get("fields"), dict) else issue
-    parts = ("".join(_rich_text(fields.get(name))) for name in ("title", "summary", "body", "description"))
+    parts = ("".join(_rich_text(fields.get(name))) for name in _TEXT_FIELDS)
     return "\n".join(filter(None, parts))
 
 

@@ -6,16 +6,20 @@ import unicodedata
 
 from waypost_model.text.decoding import with_plain_newlines
 
-_TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?Z?"
-_ESCAPE = re.compile(r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|[\ufeff\u200b]")
+_TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
+_ESCAPE = re.compile(r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\(B|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|[\ufeff\u200b]")
 _LINE_PREFIX = re.compile(
     rf"""^(?:
         (?:[^\t\n]{{1,80}}\t){{2}}(?=\d{{4}}-\d\d-\d\dT)            # gh run view --log: job and step
+      | [A-Z][a-z]{{2}}\ [\ \d]\d\ {_TIME}\ \S+\ [^\s:]+:          # journald and syslog
+      | \[{_TIME}\][A-Za-z\ ]?:\s(?:\ *\[Step\ \d+/\d+\])?          # TeamCity
+      | (?<=Z\ )\d\d[OE]\+?                                         # GitLab, after its timestamp
       | \[?(?:(?:\d{{4}}-)?\d\d-\d\d[T\ ])?{_TIME}\]?               # a timestamp
       | \d+[ -]+\d+\ [VDIWEF]\ [^:\n]{{1,60}}:                      # logcat, after its timestamp
       | \d+-\d+\ +\S+\ +\S+\ +[VDIWEF]\                             # Android Studio, likewise
       | (?:\d+-\d+/\S+\ )?[VDIWEF]/[^:\n]{{1,60}}:                  # logcat's brief format
       | \[(?:INFO|WARN|WARNING|ERROR|DEBUG|java|junit|exec)\]       # Maven and Ant
+      | \[(?:QUIET|LIFECYCLE|system\.(?:err|out))\]                 # Gradle
       | \#\#\[\w+\] | [\w.-]{{1,60}}[-_]\d+\ +\| | > | [ \t]        # Actions, Compose, quoting
     )+""",
     re.MULTILINE | re.VERBOSE,
@@ -49,11 +53,16 @@ _URL = re.compile(r"https?://[^\s)\]>|\"]+")
 
 def plain_text(text: str) -> str:
     """The same words whether they came from a terminal, a CI log, Jira or GitHub."""
-    text = with_plain_newlines(unicodedata.normalize("NFKC", _ESCAPE.sub("", text)))
+    text = with_plain_newlines(unicodedata.normalize("NFKC", without_escapes(text)))
     text = _LINE_PREFIX.sub("", html.unescape(text))
     text = _ENVIRONMENT_SECTION.sub("", text)
     text = _NOISE.sub("", text)
     return text.translate(_TYPOGRAPHY)
+
+
+def without_escapes(text: str) -> str:
+    """Without a terminal's colours and titles, and without invisible marks."""
+    return _ESCAPE.sub("", text)
 
 
 def without_links(text: str) -> str:

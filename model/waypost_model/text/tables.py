@@ -85,7 +85,7 @@ def _headings(cells: list[str]) -> dict[str, str]:
 def _find_header(text: str, landmarks: Sequence[str]) -> tuple[str, int]:
     """The delimiter that gives the widest header, and how many rows stand above that."""
     found = [
-        (len(cells), -place, -order, delimiter)
+        (sum(map(bool, cells)), -place, -order, delimiter)
         for order, delimiter in enumerate(_DELIMITERS)
         for place, cells in enumerate(_first_rows(text, delimiter))
         if any(column_key(cell) in landmarks for cell in cells)

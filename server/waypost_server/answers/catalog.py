@@ -14,7 +14,7 @@ from waypost_model.components.history_facets import HistoryFacets
 from waypost_model.errors import InputError, WaypostError
 from waypost_model.storage import replacing
 from waypost_server.answers.components import location_uri
-from waypost_server.workspace.catalog_file import CatalogFile, read_sheet
+from waypost_server.workspace.catalog_file import CATALOG_FILE, CatalogFile, read_sheet
 
 NEAREST = 5
 
@@ -97,18 +97,24 @@ def import_csv(file: CatalogFile, source: Path) -> Entries:
     """All rows or none."""
     incoming = read_sheet(source, str(source)).complete()
     with file.editing() as draft:
-        known = {(entry.location, entry.name) for entry in draft.entries}
-        located = (file.locate(entry).entry for entry in incoming.entries)
+        known = {(entry.location, entry.name): entry for entry in draft.entries}
+        by_location = {entry.location: entry for entry in draft.entries}
         added: list[Entry] = []
-        for entry in located:
-            if (entry.location, entry.name) not in known:
-                known.add((entry.location, entry.name))
-                added.append(entry)
+        differing: list[Entry] = []
+        for row in incoming.entries:
+            entry, is_unnamed = file.locate(row).entry, row.name == default_name(row.location)
+            key = entry.location, entry.name
+            if not (existing := known.get(key) or (by_location.get(entry.location) if is_unnamed else None)):
+                added.append(known.setdefault(key, entry))
+            elif _says_otherwise(entry, existing):
+                differing.append(existing)
         draft.entries.extend(added)
         draft.extra_headings.extend(incoming.extra_headings)
-    existing = len(incoming.entries) - len(added)
-    message = f"Imported {_count(added)}" + (f"; {existing} already existed." if existing else ".")
-    return Entries(message, [], changed=bool(added))
+    skipped = len(incoming.entries) - len(added)
+    message = f"Imported {_count(added)}" + (f"; {skipped} already existed." if skipped else ".")
+    if differing:
+        message += f" The file differs on {_count(differing)}, left unchanged here; edit {CATALOG_FILE} itself."
+    return Entries(message, [_listed(file.root, entry) for entry in differing], changed=bool(added))
 
 
 def as_csv(file: CatalogFile) -> str:
@@ -117,6 +123,8 @@ def as_csv(file: CatalogFile) -> str:
 
 
 def export_csv(file: CatalogFile, target: Path) -> Entries:
+    if target.exists() and target.suffix.lower() != ".csv":
+        raise InputError(f"{target} exists and is not a .csv file, so it is not overwritten")
     text = as_csv(file)
     try:
         with replacing(target) as stream:
@@ -152,6 +160,12 @@ def _completed(file: CatalogFile, entry: Entry, history: Callable[[], HistoryFac
         found.signature,
         summary or found.summary,
     )
+
+
+def _says_otherwise(row: Entry, existing: Entry) -> bool:
+    """An empty cell says nothing."""
+    agrees = row.facets.items() <= existing.facets.items() and row.extras.items() <= existing.extras.items()
+    return not agrees or row.summary not in ("", existing.summary)
 
 
 def _covers(file: CatalogFile, entry: Entry, location: str) -> bool:

@@ -54,12 +54,7 @@ def status_of(snapshot: Snapshot) -> Status:
         for folder in snapshot.folders
     ]
     shelves = [shelf for shelf in snapshot.stock.shelves if shelf.is_library]
-    skipped = [
-        Skipped(path, stamp.problem)
-        for folder in snapshot.folders
-        for path, stamp in folder.stamps.items()
-        if stamp.problem
-    ]
+    skipped = [Skipped(path, reason) for folder in snapshot.folders for path, reason in folder.skipped.items()]
     notes = [*(note for folder in snapshot.folders for note in folder.notes), *snapshot.notes]
     return Status(
         ready=not snapshot.pending,

@@ -65,7 +65,7 @@ COMMANDS = (index, status, serve)
 
 def _require_java(snapshot: "Snapshot") -> None:
     (folder,) = snapshot.folders
-    if not folder.stamps:
+    if not (folder.stamps or folder.skipped):
         raise InputError(f"there are no Java files in {folder.root}")
 
 

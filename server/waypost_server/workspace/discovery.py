@@ -1,6 +1,7 @@
 """Which files count: those that git would track, less build output."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modules"})
 OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
 _MODULE_SIGNS = (*BUILD_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
+_STAGE = re.compile(r"^\d{6} [0-9a-f]+ \d\t")  # before the path of a tracked file
+_UNDECODABLE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
@@ -27,6 +30,8 @@ class Listing:
     build_files: set[str] = field(default_factory=set)
     repositories: list[str] = field(default_factory=list)
     """Path prefixes: "" for the root's own repository, "libs/core/" for one inside it."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """What could not even be listed, and why."""
 
 
 def enclosing_root(folder: Path) -> Path:
@@ -39,8 +44,10 @@ def list_sources(root: Path) -> Listing:
         return not folder or (counts(folder_of(folder)) and not is_left_out(root, folder))
 
     listing = Listing()
-    for path in _files_under(root, "", listing.repositories):
-        if is_source(path) and counts(folder_of(path)):
+    for path in _files_under(root, "", listing):
+        if is_source(path) and _UNDECODABLE.search(path):
+            listing.skipped[_UNDECODABLE.sub("?", path)] = "its name is not valid Unicode"
+        elif is_source(path) and counts(folder_of(path)):
             listing.files.add(path)
         elif path.endswith(BUILD_FILES) and counts(folder_of(path)):
             listing.build_files.add(path)
@@ -70,33 +77,34 @@ def _is_module(folder: Path) -> bool:
     return any(os.path.lexists(folder / sign) for sign in _MODULE_SIGNS)
 
 
-def _files_under(root: Path, prefix: str, repositories: list[str]) -> Iterator[str]:
+def _files_under(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
     try:
         entries = _ls_files(root / prefix, "--cached", "--others", "--stage")
     except GitError:
         entries = []
     if not entries:  # no git, no repository, or a folder that its repository ignores as a whole
-        yield from _walk(root, prefix, [], repositories)
+        yield from _walk(root, prefix, [], listing)
         return
-    repositories.append(prefix)
+    listing.repositories.append(prefix)
     for entry in entries:
-        stage, _, path = entry.partition("\t") if "\t" in entry else ("", "", entry)
-        if not stage.startswith("160000") and not path.endswith("/"):
+        path = _STAGE.sub("", entry, count=1)
+        if not entry.startswith("160000 ") and not path.endswith("/"):
             yield prefix + path
         elif (root / prefix / path / ".git").exists() and not (root / prefix / path).is_symlink():
-            yield from _files_under(root, f"{prefix}{path.rstrip('/')}/", repositories)
+            yield from _files_under(root, f"{prefix}{path.rstrip('/')}/", listing)
 
 
 def _ls_files(folder: Path, *options: str) -> list[str]:
     return os.fsdecode(git(folder, "ls-files", "-z", "--exclude-standard", *options)).split("\0")[:-1]
 
 
-def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], repositories: list[str]) -> Iterator[str]:
+def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], listing: Listing) -> Iterator[str]:
     from pathspec import GitIgnoreSpec
 
     try:
         entries = list(os.scandir(root / prefix))
-    except OSError:
+    except OSError as error:
+        listing.skipped[_UNDECODABLE.sub("?", prefix or ".")] = f"unreadable: {error.strerror}"
         return
     if (ignore_file := root / prefix / ".gitignore").is_file():
         with suppress(OSError, ValueError):
@@ -110,6 +118,6 @@ def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], rep
         if not is_folder:
             yield path
         elif os.path.lexists(root / path / ".git"):
-            yield from _files_under(root, path, repositories)
+            yield from _files_under(root, path, listing)
         elif not is_left_out(root, path[:-1]):
-            yield from _walk(root, path, rules, repositories)
+            yield from _walk(root, path, rules, listing)

@@ -47,10 +47,16 @@ class FolderSnapshot:
     """None while it is being read, or if its file has a fault."""
     buffers: Mapping[str, str]
     stamps: Mapping[str, Stamp]
+    unlisted: Mapping[str, str]
     complete: bool
     """Whether files and history are indexed: all that localization needs."""
     notes: tuple[str, ...]
     """On what localization lacks."""
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """By path, the reason."""
+        return {path: stamp.problem for path, stamp in self.stamps.items() if stamp.problem} | dict(self.unlisted)
 
 
 class Folder:
@@ -148,6 +154,7 @@ class Folder:
             None if self.curator.pending or self.curator.note else self.curator.catalog,
             dict(self.buffers),
             self.files.state.stamps,
+            self.listing.skipped,
             not any(chore.pending for chore in self.localization_chores),
             tuple(filter(None, [*notes, *self.setting_problems])),
         )

@@ -85,8 +85,11 @@ class Ledger(CachedChore):
             known, buffer = self.state.stamps.get(path), self._buffers.get(path)
             try:
                 status = os.lstat(base + path)
-            except OSError:
+            except OSError as error:
                 status = None
+                if isinstance(error, PermissionError) and path in self._listed:  # of its folder; reading will say so
+                    visits.append(_Visit(path, _UNSETTLED, 0, known, buffer))
+                    continue
             if buffer is not None and (path in self._listed or status is None):
                 visits.append(_Visit(path, _UNSETTLED, 0, known, buffer))
             elif status is None or path not in self._listed:
