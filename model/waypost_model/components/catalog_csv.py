@@ -71,13 +71,9 @@ def format_catalog(sheet: Sheet) -> str:
 
 
 def _extra_columns(table: Table, facets: dict[str, str]) -> dict[str, str]:
-    extras = {}
+    extras, taken = {}, {*facets.values(), *_PLAIN_COLUMNS}
     for number, (key, heading) in enumerate(table.headings.items(), 1):
-        if (
-            key not in facets.values()
-            and key not in _PLAIN_COLUMNS
-            and (heading or any(r.first(key) for r in table.rows))
-        ):
+        if key not in taken and (heading or any(row.first(key) for row in table.rows)):
             extras[key] = f"{heading or 'column'} {number}" if key != column_key(heading) else heading
     return extras
 

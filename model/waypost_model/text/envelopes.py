@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 from waypost_model.errors import InputError
 from waypost_model.text.markup import without_escapes
 
-_TEXT_FIELDS = ("title", "summary", "body", "description")
 _JUNIT = re.compile(r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<test(?:suites?|case)\b", re.DOTALL)
 
 
@@ -24,7 +23,7 @@ def unwrap(text: str) -> str:
         document = json.loads(bare)
     except (ValueError, RecursionError):
         return text  # such as "[Editor] crash on save"
-    issues = [issue for issue in issues_in(document) if issue.keys() & {"fields", *_TEXT_FIELDS}]
+    issues = [issue for issue in issues_in(document) if issue_text(issue) or issue.keys() >= {"title", "body"}]
     if len(issues) > 1:
         raise InputError(f"the report holds {len(issues)} issues; give one at a time")
     return issue_text(issues[0]) if issues else text
@@ -39,7 +38,7 @@ def issues_in(document: Any) -> list[dict[str, Any]]:
 
 def issue_text(issue: dict[str, Any]) -> str:
     fields = issue["fields"] if isinstance(issue.get("fields"), dict) else issue
-    parts = ("".join(_rich_text(fields.get(name))) for name in _TEXT_FIELDS)
+    parts = ("".join(_rich_text(fields.get(name))) for name in ("title", "summary", "body", "description"))
     return "\n".join(filter(None, parts))
 
 
