@@ -34,7 +34,9 @@ class Trial:
 
     def figures(self) -> Figures:
         yield "Java files", f"{len(self._files):,}"
-        yield "source, MB", sum(file.stat().st_size for file in self._files) / 2**20
+        # This also brings the files and the history into the system's cache, where the peers will find them too.
+        yield "source, MB", sum(len(file.read_bytes()) for file in self._files) / 2**20
+        git(self.root, "log", "--all", "--raw", "--no-renames")
         shutil.rmtree(cache_for(self.root))
         yield "`localize` from cold, s", seconds(partial(run, self.root, "localize", "--text", self.reports[0]))
         shutil.rmtree(cache_for(self.root))

@@ -22,7 +22,11 @@ class Chore(ABC):
 
     @property
     def pending(self) -> bool:
-        return self.due or self._running is not None
+        return self.due or self.is_under_way
+
+    @property
+    def is_under_way(self) -> bool:
+        return self._running is not None
 
     def is_quick(self) -> bool:
         """Whether a run now would take no more than a moment."""

@@ -115,7 +115,10 @@ class Writer:
         workspace = self._workspace
         warmers = [folder.warmer for folder in workspace.folders.values()]
         urgent = [*self._watchers.values(), *workspace.localization_chores()]
-        chores = [*urgent, *workspace.word_chores(), *warmers, *workspace.meaning_chores()]
+        # Encoding that takes more than a step takes minutes, in threads of its own; the warmers do not wait for it.
+        encoding = workspace.meaning_chores()
+        is_long = any(chore.is_under_way for chore in encoding)
+        chores = [*urgent, *workspace.word_chores(), *(warmers + encoding if is_long else encoding + warmers)]
         return next((chore for chore in chores if chore.pending), None)
 
     def _patience(self) -> float | None:
