@@ -142,7 +142,7 @@ class Trial:
 
     @cached_property
     def _files(self) -> list[Path]:
-        files = sorted(self.root.rglob("*.java"))
+        files = sorted(filter(Path.is_file, self.root.rglob("*.java")))
         random.Random(0).shuffle(files)
         return files
 

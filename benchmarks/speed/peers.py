@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -25,7 +24,7 @@ def tantivy_index(root: Path, model: Path) -> Search:
 
     index = tantivy.Index(tantivy.SchemaBuilder().add_text_field("body").build())
     writer = index.writer()
-    for file in root.rglob("*.java"):
+    for file in filter(Path.is_file, root.rglob("*.java")):
         writer.add_document(tantivy.Document(body=file.read_text(errors="replace")))
     writer.commit()
     index.reload()
@@ -38,7 +37,7 @@ def parse_only(root: Path, model: Path) -> Search:
     from tree_sitter import Language, Parser
 
     parser = Parser(Language(tree_sitter_java.language()))
-    for file in root.rglob("*.java"):
+    for file in filter(Path.is_file, root.rglob("*.java")):
         parser.parse(file.read_bytes())
     return None
 
@@ -63,7 +62,7 @@ def main(name: str, root: Path, model: Path) -> None:
             started = time.perf_counter()
             search(report)
             queries.append(time.perf_counter() - started)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
     print(json.dumps({"cold": cold, "queries": queries, "megabytes": peak}))
 
 
