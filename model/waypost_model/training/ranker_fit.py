@@ -14,7 +14,6 @@ from waypost_model.training.batches import Batches
 from waypost_model.training.examples import Example
 from waypost_model.training.framework import keras, tf
 
-NETWORKS = 4
 EPOCHS = 10
 FEWEST_STEPS = 120
 LEARNING_RATE = 3e-3
@@ -22,8 +21,8 @@ DECAY = 0.3
 ANY_FILE_SHARE = 0.7
 
 
-def fit_ranker(examples: Sequence[Example], names: Names, networks: int = NETWORKS, seed: int = 0) -> Ranker:
-    generator = np.random.default_rng(seed)
+def fit_ranker(examples: Sequence[Example], names: Names, networks: int) -> Ranker:
+    generator = np.random.default_rng(0)
     batches = Batches(examples, names, generator)
     mean, spread = batches.scale()
     untrained = [_untrained(batches.inputs, generator) for _ in range(networks)]
