@@ -1,7 +1,7 @@
 import numpy as np
 
 from support import COUPON, COUPON_REPORT, SHOP
-from waypost_model.embedding.lines import embed_lines
+from waypost_model.embedding.lines import embed_excerpts, embed_lines
 from waypost_model.localize.model import shipped_model
 from waypost_model.text import terms as t
 
@@ -100,11 +100,14 @@ def test_a_line_embedding_follows_the_papers_formula():
     file, read = words.of(t.terms("file read"))
     embedded = embed_lines(lines_of("readFile\n}\nfile"), words, lambda terms: np.full(len(terms), 2.0))
     expected = ((np.log(2) + 1) * 2 * file + 2 * read) / 2
-    np.testing.assert_allclose(embedded.lines[:2], [expected, 0 * expected], atol=1e-6)
+    np.testing.assert_allclose(embedded[:2], [expected, 0 * expected], atol=1e-6)
 
 
 def test_a_projects_own_word_takes_the_meaning_of_its_lines():
     words = shipped_model().words
-    embedded = embed_lines(lines_of("zorblax.connect(socket, port)\npaint(color)"), words, words.rarity_of)
-    own, network, colour = embedded.vectors_of(t.terms("zorblax host font"), words)
-    assert own @ network > own @ colour + 0.2
+    lines = lines_of("zorblax.connect(socket, port)\nzorblax.paint(color)")  # each is a text of its own
+    embedded = embed_excerpts(lines, np.arange(2), lines, words, words.rarity_of)
+    in_first, in_second = embedded.sums_of(t.terms("zorblax"), np.ones(1), words)
+    network, colour = words.of(t.terms("host font"))
+    assert in_first @ network > in_first @ colour + 0.2
+    assert in_second @ colour > in_second @ network + 0.2

@@ -37,14 +37,14 @@ class Ragged:
     @property
     def owners(self) -> Ints:
         """For each value, the number of its list."""
-        return np.repeat(np.arange(len(self.bounds) - 1), self.sizes)
+        return owners_of(self.bounds)
 
     def __getitem__(self, number: int) -> Array:
         return self.values[self.bounds[number] : self.bounds[number + 1]]
 
     def take(self, numbers: Ints) -> "Ragged":
         starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
-        return Ragged(self.values[ranges(starts, ends)], bounds_of(ends - starts))
+        return Ragged(self.values.take(ranges(starts, ends)[1]), bounds_of(ends - starts))
 
     def where(self, keep: Mask) -> "Ragged":
         if keep.all():
@@ -56,15 +56,21 @@ class Ragged:
 
 def bounds_of(sizes: Sequence[int] | Ints) -> Ints:
     bounds = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=bounds[1:])
+    np.add.accumulate(sizes, dtype=np.int64, out=bounds[1:])
     return bounds
 
 
-def ranges(starts: Ints, ends: Ints) -> Ints:
-    """`arange(start, end)` for each pair, end to end."""
-    sizes = ends - starts
-    bounds = bounds_of(sizes)
-    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+def owners_of(bounds: Ints) -> Ints:
+    """For each place below the last bound, which list holds it. On short lists, `np.repeat` takes twice as long."""
+    starting = np.bincount(bounds[1:], minlength=1)[:-1]
+    return np.add.accumulate(starting, out=starting)
+
+
+def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """`arange(start, end)` for each pair, end to end: for each number, which pair it is of, and the number."""
+    bounds = bounds_of(ends - starts)
+    which = owners_of(bounds)
+    return which, (starts - bounds[:-1]).take(which) + np.arange(len(which))
 
 
 def tally(values: Array) -> tuple[Array, Ints]:
@@ -72,12 +78,20 @@ def tally(values: Array) -> tuple[Array, Ints]:
     return np.unique(values, return_counts=True)
 
 
+def sums_of_equal(cells: Ints, values: Floats) -> tuple[Ints, Floats]:
+    """The distinct cells in order, and the sum of the values in each. Cells are below 2**35."""
+    packed = np.sort(cells << 28 | np.arange(len(cells)))  # a third of the time of `argsort`
+    ordered = packed >> 28
+    is_first = ordered != np.concatenate([[-1], ordered[:-1]])
+    return ordered.compress(is_first), sum_by(is_first.cumsum() - 1, values.take(packed & 0xFFFFFFF), 0)
+
+
 def find(ordered: Array, values: Array) -> Ints:
     """Where each value stands in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(values), -1)
-    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
-    return np.where(ordered[places] == values, places, -1)
+    places = ordered.searchsorted(values)
+    return np.where(ordered.take(places, mode="clip") == values, places, -1)
 
 
 def followed_by(values: Array, last: float) -> Array:
@@ -98,8 +112,9 @@ def max_by(groups: Ints, values: Array, size: int) -> Floats:
 
 def table_of(rows: Ints, columns: Ints, values: Array, shape: tuple[int, int]) -> Floats:
     """The sum of the values in each cell; those in row or column -1 are left out."""
-    kept = np.flatnonzero((rows >= 0) & (columns >= 0))
-    return sum_by(rows[kept] * shape[1] + columns[kept], values[kept], shape[0] * shape[1]).reshape(shape)
+    (kept,) = ((rows | columns) >= 0).nonzero()
+    cells = rows.take(kept) * shape[1] + columns.take(kept)
+    return sum_by(cells, values.take(kept), shape[0] * shape[1]).reshape(shape)
 
 
 def places_of(chosen: Ints, size: int) -> Ints:
@@ -115,9 +130,15 @@ def relative(values: Array) -> Floats:
     return shares
 
 
+def relative_in(groups: Ints, values: Array, size: int) -> Floats:
+    """Each value as a share of the largest in its group."""
+    shares: Floats = values / np.maximum(max_by(groups, values, size), 1e-9).take(groups)
+    return shares
+
+
 def softmax(logits: Floats) -> Floats:
-    shares: Floats = np.exp(logits - logits.max())
-    shares /= shares.sum()
+    shares: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    shares /= shares.sum(axis=-1, keepdims=True)
     return shares
 
 
@@ -130,6 +151,14 @@ def best(scores: Array, count: int, ties: Array) -> Ints:
         floor = np.sort(scores[scores >= floor])[-count]
     places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
     return places[np.lexsort((ties[places], -scores[places]))][:count]
+
+
+def best_of_each(groups: Ints, scores: Array, count: int, size: int) -> Ragged:
+    """For each of `size` groups, the places of its highest scores, best first; of equal scores, the earlier."""
+    order = np.lexsort((-scores, groups))
+    starts = groups.take(order).searchsorted(np.arange(size + 1))
+    ends = np.minimum(starts[1:], starts[:-1] + count)
+    return Ragged(order.take(ranges(starts[:-1], ends)[1]), bounds_of(ends - starts[:-1]))
 
 
 def as_array(data: bytes) -> Array:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Keys, Ragged, find, tally
+from waypost_model.arrays import Floats, Ints, Keys, Ragged, bounds_of, find, followed_by
 from waypost_model.embedding.words import WordVectors
 from waypost_model.index.snapshot import Index
 from waypost_model.index.sources import BODY
@@ -18,44 +18,55 @@ Rarity = Callable[[Keys], Floats]
 
 
 @dataclass(frozen=True)
-class EmbeddedText:
+class Embedded:
+    """Lines of some texts. A word that the shipped vectors lack has a meaning of its own in each text."""
+
     lines: Floats
     """A vector for each line; zeros where it has no terms."""
-    vocabulary: Keys
-    term_vectors: Floats
+    own_words: Ragged
+    """Of each text."""
+    own_vectors: Floats
 
-    def vectors_of(self, terms: Keys, words: WordVectors) -> Floats:
-        """Vectors of other text's terms, with this text's own words known too."""
-        vectors, places = words.of(terms), find(self.vocabulary, terms)
-        vectors[places >= 0] = self.term_vectors[places[places >= 0]]
-        return vectors
+    def sums_of(self, terms: Keys, weights: Floats, words: WordVectors) -> Floats:
+        """For each text, the weighted sum of some sorted terms' vectors, with that text's own words known too."""
+        own_weights = followed_by(weights, 0)[find(terms, self.own_words.values)]
+        return weights @ words.of(terms) + _sums(self.own_vectors * own_weights[:, None], self.own_words.bounds)
 
 
-def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity, only: Ints | None = None) -> EmbeddedText:
-    """With `only`, just those lines are embedded; words are still counted in all."""
-    counted, times = tally(lines.values)
-    lines = lines if only is None else lines.take(only)
-    vocabulary, which = np.unique(lines.values, return_inverse=True)
-    weights = ((np.log(times[counted.searchsorted(vocabulary)]) + 1) * rarity(vocabulary)).astype(np.float32)
-    sizes, vectors = lines.sizes, words.of(vocabulary)
-    shares = (weights[which] / np.repeat(sizes.astype(np.float32), sizes))[:, None]
-    embedded = _sums(vectors[which] * shares, lines.bounds)
+def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity) -> Floats:
+    """A vector for each line of one text."""
+    whole = Ragged(lines.values, np.array([0, len(lines.values)]))
+    return embed_excerpts(lines, np.zeros(len(lines.sizes), np.int64), whole, words, rarity).lines
+
+
+def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVectors, rarity: Rarity) -> Embedded:
+    """`sources` says which of the texts each line is from; a word is counted in the whole of that."""
+    owners, counted = lines.owners, np.sort(np.arange(len(texts.sizes)).repeat(texts.sizes) << 32 | texts.values)
+    cells, which = np.unique(sources.take(owners) << 32 | lines.values, return_inverse=True)
+    terms, times = cells.astype(np.uint32), counted.searchsorted(cells, "right") - counted.searchsorted(cells)
+    weights, vectors = ((np.log(times) + 1) * rarity(terms)).astype(np.float32), words.of(terms)
+    shares = (weights.take(which) / lines.sizes.astype(np.float32).take(owners))[:, None]
+    embedded = _sums(vectors.take(which, axis=0) * shares, lines.bounds)
 
     # A project's own word means what the lines around it mean.
-    unknown = np.count_nonzero(vectors, axis=1) == 0
+    unknown = ~vectors.any(axis=1)
     if len(places := np.flatnonzero(unknown[which])):
-        owners = lines.owners[places]
-        np.add.at(vectors, which[places], embedded[owners] * shares[places])
+        np.add.at(vectors, which[places], embedded[owners[places]] * shares[places])
         vectors[unknown] = unit(vectors[unknown])
-        np.add.at(embedded, owners, vectors[which[places]] * shares[places])
-    return EmbeddedText(embedded, vocabulary, vectors)
+        np.add.at(embedded, owners[places], vectors[which[places]] * shares[places])
+    own_bounds = bounds_of(np.bincount(cells[unknown] >> 32, minlength=len(texts.sizes)))
+    return Embedded(embedded, Ragged(terms[unknown], own_bounds), vectors[unknown])
 
 
-def rarity_in(files: Index, terms: Keys) -> Rarity:
-    """log(N / n) over the user's own files, for any of `terms`."""
-    distinct, _ = tally(terms)
-    rarity = np.log((files.count + 1) / np.maximum(files.frequencies(BODY(distinct)), 1))
-    return lambda asked: rarity[distinct.searchsorted(asked)]
+def rarity_in(files: Index) -> Rarity:
+    """log(N / n) over the user's own files."""
+
+    def rarity(terms: Keys) -> Floats:
+        distinct, which = np.unique(terms, return_inverse=True)
+        rarities: Floats = np.log((files.count + 1) / np.maximum(files.frequencies(BODY(distinct)), 1))
+        return rarities[which]
+
+    return rarity
 
 
 def unit(vectors: Floats) -> Floats:

@@ -35,7 +35,7 @@ class WordVectors:
         return int(self.vectors.shape[1])
 
     def of(self, terms: Keys) -> Floats:
-        return self.vectors[find(self.keys, terms)]
+        return self.vectors.take(find(self.keys, terms), axis=0)
 
     def rarity_of(self, terms: Keys) -> Floats:
         return self.rarity[find(self.keys, terms)]

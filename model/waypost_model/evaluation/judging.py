@@ -14,9 +14,9 @@ from waypost_model.java.declarations import Kind
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.locations import locate
 from waypost_model.localize.model import Model
-from waypost_model.localize.ranking import Ranking, locate, rank
-from waypost_model.localize.reading import Reading
+from waypost_model.localize.ranking import Ranking, method_evidence, rank
 
 FILES_SHOWN = 10
 
@@ -60,10 +60,11 @@ def _method_rank(root: Path, model: Model, case: Case, ranking: Ranking) -> floa
     ):
         return None
     places = ranking.order[:FILES_SHOWN]
-    reading = Reading(inquiry, ranking.evidence.candidates[places])
+    evidence = method_evidence(ranking.evidence, places)
+    located = locate(evidence, model) if len(places) else []
     shown = [
         (-chance * method.share, is_changed(changes.get(file.path, []), method.line, method.last_line))
-        for file, chance, methods in zip(reading.files, ranking.chances[places], locate(reading, model), strict=True)
+        for file, chance, methods in zip(evidence.reading.files, ranking.chances[places], located, strict=True)
         for method in methods
         if (file.spans[:, SPAN_KIND] != Kind.TYPE).any()
     ]

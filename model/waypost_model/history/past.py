@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Mask, Ragged, bounds_of, find, max_by, ranges, sum_by
+from waypost_model.arrays import Array, Floats, Ints, Mask, Ragged, bounds_of, find, followed_by, max_by, ranges, sum_by
 from waypost_model.index.snapshot import Index
 
 DAY = 86_400
@@ -98,6 +98,11 @@ class Past:
         focus: Floats = self.lineage.has_parent / np.maximum(self.lineage.sizes, 1) ** 0.5
         return focus
 
+    @cached_property
+    def soft_focus(self) -> Floats:
+        """For choosing similar commits, where the message matters more than the size."""
+        return self.focus**0.3
+
     def credit(self, per_commit: Array) -> Floats:
         """For each file, the sum of a value over its commits."""
         commits, files = self.touches
@@ -109,29 +114,23 @@ class Past:
 
     def files_of(self, commits: Ints) -> tuple[Ints, Ints]:
         """The files of some commits: for each, the commit's place in `commits`, and the file."""
-        starts, sizes = self._first_touch[commits], self._touch_count[commits]
-        return np.repeat(np.arange(len(commits)), sizes), self.touches[1][ranges(starts, starts + sizes)]
-
-    def commits_of(self, file: int) -> Ints:
-        return self._by_file[file]
+        which, touches = ranges(*self._touches_of_commit.take(commits, axis=0).T)
+        return which, self.touches[1].take(touches)
 
     @cached_property
-    def _by_file(self) -> Ragged:
+    def commits_by_file(self) -> Ragged:
         commits, files = self.touches
         order = np.sort(files << 32 | np.arange(len(files))) & 0xFFFFFFFF
         return Ragged(commits[order], bounds_of(np.bincount(files, minlength=self.files.size)))
 
     @cached_property
-    def _touch_count(self) -> Ints:
-        return np.bincount(self.touches[0], minlength=self.commits.size)
-
-    @cached_property
-    def _first_touch(self) -> Ints:
+    def _touches_of_commit(self) -> Ints:
+        """Where each commit's touches start and end."""
         commits = self.touches[0]
         starts = np.flatnonzero(np.diff(commits, prepend=-1))
-        first = np.zeros(self.commits.size, np.int64)
-        first[commits[starts]] = starts
-        return first
+        edges = np.zeros((self.commits.size, 2), np.int64)
+        edges[commits[starts]] = np.stack([starts, followed_by(starts, len(commits))[1:]], axis=1)
+        return edges
 
     def _file_of_path(self) -> Ints:
         lineage, rows = self.lineage, np.flatnonzero(self.files.live)

@@ -54,16 +54,17 @@ class Matches:
         return rarity(self.frequencies, max(self.index.count, self.least_rows))
 
     def bm25(self, weights: Floats | float = 1.0) -> Floats:
-        return self.total((self.rarity * weights)[self.hits.key] * self._saturated)
+        return self.total((self.rarity * weights).take(self.hits.key) * self._saturated)
 
     def presence(self, weights: Array) -> Floats:
         """For each row, the summed weight of the keys that it holds."""
-        return self.total(weights[self.hits.key])
+        return self.total(weights.take(self.hits.key))
 
     def table(self, rows: Ints, keys: Ints) -> Floats:
         """How often some of the keys, given by their places, occur in some rows."""
-        places = places_of(rows, self.index.size)[self.hits.row], places_of(keys, self.key_count)[self.hits.key]
-        return table_of(*places, self.hits.times, (len(rows), len(keys)))
+        places = places_of(rows, self.index.size).take(self.hits.row)
+        columns = places_of(keys, self.key_count).take(self.hits.key)
+        return table_of(places, columns, self.hits.times, (len(rows), len(keys)))
 
     def total(self, per_hit: Array) -> Floats:
         return sum_by(self.hits.row, per_hit, self.index.size)
@@ -72,9 +73,8 @@ class Matches:
     def _saturated(self) -> Floats:
         if self.length_column is None or not self.index.count:
             return saturated(self.hits.times, 1.0)
-        lengths = self.index.column(self.length_column)
-        mean = max(lengths.sum(where=self.index.live) / self.index.count, 1)
-        return saturated(self.hits.times, lengths[self.hits.row] / mean, self.length_bias)
+        lengths, mean = self.index.column(self.length_column), max(self.index.mean(self.length_column), 1)
+        return saturated(self.hits.times, lengths.take(self.hits.row) / mean, self.length_bias)
 
 
 def match(

@@ -74,8 +74,6 @@ class Segment:
 
     def dead_postings(self, live: Mask) -> Array:
         """Remembered for the last mask, since an edit leaves all but one segment as they were."""
-        if live.all():
-            return self.postings[:0]
         for known_live, postings in self._last_dead:
             if np.array_equal(known_live, live):
                 return postings
@@ -92,16 +90,18 @@ class Segment:
         return renumbered
 
 
-def runs_of(postings: Array, keys: Keys) -> tuple[Ints, Ints]:
-    """Where the postings of each key start and end."""
+def runs_of(postings: Sequence[Array], keys: Keys) -> tuple[Ints, Ints]:
+    """Where each key's run starts and ends in each array of postings: two tables of arrays by keys."""
     # Both ends in one call: the second search of each pair then finds its pages in the processor's cache.
-    edges = postings.searchsorted(keys.astype(np.uint64)[:, None] << KEY_SHIFT | _ENDS_OF_A_RUN)
-    return edges[:, 0], edges[:, 1]
+    sought = keys.astype(np.uint64)[:, None] << KEY_SHIFT | _ENDS_OF_A_RUN
+    edges = np.array([part.searchsorted(sought) for part in postings], np.int64).reshape(len(postings), len(keys), 2)
+    return edges[..., 0], edges[..., 1]
 
 
 def rows_of(postings: Array) -> Ints:
-    rows: Ints = ((postings & ROW_BITS) >> ROW_SHIFT).view(np.int64)
-    return rows
+    rows = postings & ROW_BITS
+    rows >>= ROW_SHIFT
+    return rows.view(np.int64)
 
 
 def identity(name: str) -> int:

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, bounds_of, ranges
+from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, bounds_of
 from waypost_model.index.segment import MOST_COUNT, OWNER, Segment, identities, identity, rows_of, runs_of
 
 LARGEST_MERGE = 4_000_000
@@ -68,28 +69,24 @@ class Index:
         return self.column(OWNER)
 
     def hits(self, keys: Keys) -> Hits:
-        found: list[tuple[Ints, Ints, Ints]] = [(np.empty(0, np.int64),) * 3]
-        for segment, start in zip(self.segments, self._starts, strict=False):
-            starts, ends = runs_of(segment.postings, keys)
-            postings = segment.postings[ranges(starts, ends)]
-            which = np.repeat(np.arange(len(keys)), ends - starts)
-            found.append((which, rows_of(postings) + start, postings.view(np.int64) & MOST_COUNT))
-        which, rows, counts = map(np.concatenate, zip(*found, strict=True))
+        starts, ends = runs_of(self._postings, keys)
+        segments, which = found = (ends > starts).nonzero()
+        starts, ends = starts[found], ends[found]
+        postings, sizes = _joined_slices(self._postings, segments, starts, ends, np.uint64), ends - starts
+        rows = rows_of(postings)
+        rows += self._starts.take(segments).repeat(sizes)
+        hits = Hits(which.repeat(sizes), rows, postings.view(np.int64) & MOST_COUNT)
         if self.count == self.size:
-            return Hits(which, rows, counts)
-        alive = np.flatnonzero(self.live[rows])
-        return Hits(which[alive], rows[alive], counts[alive])
+            return hits
+        (alive,) = self.live.take(rows).nonzero()
+        return Hits(*(column.take(alive) for column in hits))
 
     def frequencies(self, keys: Keys) -> Ints:
         """In how many live rows each key occurs; unlike `hits`, this is as quick for a common key as a rare."""
-        total = np.zeros(len(keys), np.int64)
-        for segment, live in self.parts():
-            starts, ends = runs_of(segment.postings, keys)
-            total += ends - starts
-            if self.count < self.size:
-                starts, ends = runs_of(segment.dead_postings(live), keys)
-                total -= ends - starts
-        return total
+        starts, ends = runs_of(self._postings + self._dead_postings, keys)
+        counts, live = ends - starts, len(self.segments)
+        frequencies: Ints = counts[:live].sum(axis=0) - counts[live:].sum(axis=0)
+        return frequencies
 
     def column(self, name: str) -> Ints:
         if name not in self._columns:
@@ -97,20 +94,29 @@ class Index:
             self._columns[name] = np.concatenate([np.empty(0, np.int64), *parts])
         return self._columns[name]
 
+    def mean(self, name: str) -> float:
+        """Of a column, over the live rows."""
+        if name not in self._means:
+            self._means[name] = float(self.column(name).sum(where=self.live)) / self.count
+        return self._means[name]
+
     def values(self, name: str, row: int) -> Array:
-        number = bisect_right(self._starts, row) - 1
-        return self.segments[number].lists[name][row - self._starts[number]]
+        starts = self._starts.data  # bisecting this is several times quicker than NumPy is for one row
+        number = bisect_right(starts, row) - 1
+        return self.segments[number].lists[name][row - starts[number]]
 
     def lists(self, name: str, rows: Ints) -> Ragged:
         """The `values` of many rows."""
-        parts: list[Array] = [np.empty(0, np.uint8)] * len(rows)
-        segments = np.searchsorted(self._starts, rows, "right") - 1
+        lists = [segment.lists[name] for segment in self.segments]
+        segments = self._starts.searchsorted(rows, "right") - 1
+        edges = (rows - self._starts.take(segments))[:, None] + (0, 1)
         for number in set(segments.tolist()):
-            lists, places = self.segments[number].lists[name], np.flatnonzero(segments == number)
-            local = rows[places] - self._starts[number]
-            for place, start, end in np.stack([places, lists.bounds[local], lists.bounds[local + 1]], 1).tolist():
-                parts[place] = lists.values[start:end]
-        return Ragged(np.concatenate(parts or [np.empty(0, np.uint32)]), bounds_of(list(map(len, parts))))
+            here = segments == number
+            edges[here] = lists[number].bounds.take(edges[here])
+        starts, ends = edges.T
+        kind = lists[0].values.dtype if lists else np.uint32
+        values = _joined_slices([each.values for each in lists], segments, starts, ends, kind)
+        return Ragged(values, bounds_of(ends - starts))
 
     def text(self, name: str, row: int) -> str:
         return self.values(name, row).tobytes().decode(errors="surrogateescape")
@@ -122,12 +128,29 @@ class Index:
         return np.flatnonzero((self.owners == identity(owner)) & self.live)
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return [int(start) for start in bounds_of([len(segment) for segment in self.segments])]
+    def _starts(self) -> Ints:
+        return bounds_of([len(segment) for segment in self.segments])
+
+    @cached_property
+    def _postings(self) -> list[Array]:
+        return [segment.postings for segment in self.segments]
+
+    @cached_property
+    def _dead_postings(self) -> list[Array]:
+        return [segment.dead_postings(live) for segment, live in self.parts() if not live.all()]
 
     @cached_property
     def _columns(self) -> dict[str, Ints]:
         return {}
+
+    @cached_property
+    def _means(self) -> dict[str, float]:
+        return {}
+
+
+def _joined_slices(arrays: Sequence[Array], which: Ints, starts: Ints, ends: Ints, kind: DTypeLike) -> Array:
+    runs = zip(which.tolist(), starts.tolist(), ends.tolist(), strict=True)
+    return np.concatenate([np.empty(0, kind), *[arrays[number][start:end] for number, start, end in runs]])
 
 
 def _tidied(parts: list[tuple[Segment, Mask]]) -> list[tuple[Segment, Mask]]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Keys, ranges
+from waypost_model.arrays import Array, Floats, Ints, Keys, max_by, ranges
 from waypost_model.history.past import Lineage, Past
 from waypost_model.index.snapshot import Index
 
@@ -16,12 +16,14 @@ class Grouping:
 
     values: Ints
     rows: Ints
+    size: int
+    """Of the index, dead rows included."""
 
     def members(self, values: Ints | Keys) -> tuple[Ints, Ints]:
         """The files that have any of `values`: for each, which value, and the file."""
         values = values.astype(np.int64)
-        starts, ends = self.values.searchsorted(values), self.values.searchsorted(values, "right")
-        return np.repeat(np.arange(len(values)), ends - starts), self.rows[ranges(starts, ends)]
+        which, places = ranges(self.values.searchsorted(values), self.values.searchsorted(values, "right"))
+        return which, self.rows.take(places)
 
     def sizes(self, values: Ints | Keys) -> Ints:
         values = values.astype(np.int64)
@@ -29,17 +31,14 @@ class Grouping:
 
     def spread_best(self, scores: Array) -> Floats:
         """For each file, the best score in its group."""
-        spread = np.zeros(len(scores))
-        spread[self.rows] = np.repeat(np.maximum.reduceat(scores[self.rows], self._starts), self._sizes)
-        return spread
+        return max_by(self.numbers, scores, self.size + 1).take(self.numbers)
 
     @cached_property
-    def _starts(self) -> Ints:
-        return np.flatnonzero(np.diff(self.values, prepend=-1))
-
-    @cached_property
-    def _sizes(self) -> Ints:
-        return np.diff(self._starts, append=len(self.values))
+    def numbers(self) -> Ints:
+        """For each file, the number of its group, from 1; dead rows share 0."""
+        numbers = np.zeros(self.size, np.int64)
+        numbers[self.rows] = np.cumsum(np.diff(self.values, prepend=-1) != 0)
+        return numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Corpus:
             rows = np.flatnonzero(self.files.live)
             values = self.files.column(column)[rows]
             order = np.argsort(values)
-            self._groupings[column] = Grouping(values[order], rows[order])
+            self._groupings[column] = Grouping(values[order], rows[order], self.files.size)
         return self._groupings[column]
 
     @cached_property

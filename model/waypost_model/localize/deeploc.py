@@ -119,7 +119,7 @@ def sentences(report: Report) -> Ragged:
 
 def report_rows(report: Report, words: WordVectors) -> Floats:
     """A row for each word of the summary, then one for each sentence of the description."""
-    described = unit(embed_lines(sentences(report), words, words.rarity_of).lines)
+    described = unit(embed_lines(sentences(report), words, words.rarity_of))
     return np.concatenate([words.of(t.terms(report.summary)[:MOST_SUMMARY_WORDS]), described])
 
 
@@ -130,7 +130,7 @@ def file_rows(lines: Ragged, words: WordVectors) -> Floats:
     """
     filled = lines.bounds[:-1][lines.sizes > 0]
     grouped = Ragged(lines.values, followed_by(filled[:: len(filled) // MOST_LINES + 1], len(lines.values)))
-    return unit(embed_lines(grouped, words, words.rarity_of).lines)
+    return unit(embed_lines(grouped, words, words.rarity_of))
 
 
 def interaction(inquiry: Inquiry, rows: Ints) -> Interaction:

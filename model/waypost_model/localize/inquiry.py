@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,15 @@ class BundledMessage:
     likeness: float
     files: Ints
     """The files that use its key."""
+
+
+class Touches(NamedTuple):
+    """A term, and a file that was changed by a focused commit whose message has the term."""
+
+    term: Ints
+    file: Ints
+    focus: Floats
+    age: Floats
 
 
 @dataclass(frozen=True)
@@ -92,13 +102,18 @@ class Inquiry:
         return places_of(self.key_words, len(self.query.terms.keys))
 
     @cached_property
-    def touches_by_term(self) -> tuple[Ints, Ints, Ints]:
-        """A term, a focused commit that has it in its message, and a file which that commit changed."""
+    def touches_by_term(self) -> Touches:
         past, hits = self.corpus.past, self.commit_messages.hits
-        useful = (self.telling[hits.key] > 0.4) & (past.lineage.sizes[hits.row] <= LARGEST_FOCUSED_COMMIT)
-        terms, commits = hits.key[useful], hits.row[useful]
+        useful = (self.telling > 0.4).take(hits.key) & (past.lineage.sizes.take(hits.row) <= LARGEST_FOCUSED_COMMIT)
+        commits = hits.row.compress(useful)
         which, files = past.files_of(commits)
-        return terms[which], commits[which], files
+        commits = commits.take(which)
+        return Touches(hits.key.compress(useful).take(which), files, past.focus.take(commits), past.age.take(commits))
+
+    @cached_property
+    def commit_closeness(self) -> Floats:
+        """The likeness, less for a commit that changed many files."""
+        return self.commit_likeness * self.corpus.past.soft_focus
 
     @cached_property
     def commit_likeness(self) -> Floats:
@@ -115,13 +130,17 @@ class Inquiry:
         return mentions_in(self.report)
 
     @cached_property
+    def mention_keys(self) -> Keys:
+        return t.keys(mention.word for mention in self.mentions)
+
+    @cached_property
     def named_types(self) -> Matches:
         """The files that declare a mentioned type."""
-        return match(self.corpus.files, sources.TYPE, t.keys(mention.word for mention in self.mentions))
+        return match(self.corpus.files, sources.TYPE, self.mention_keys)
 
     @cached_property
     def named_members(self) -> Matches:
-        return match(self.corpus.files, sources.MEMBER, t.keys(mention.word for mention in self.mentions))
+        return match(self.corpus.files, sources.MEMBER, self.mention_keys)
 
     @cached_property
     def mention_weights(self) -> Floats:

@@ -1,39 +1,47 @@
-"""Within a suspicious method: the lines to look at."""
-
-from collections.abc import Iterator, Sequence
+"""Within suspicious methods: the lines to look at."""
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, best, ranges, relative
-from waypost_model.embedding.lines import embed_lines, rarity_in, unit
+from waypost_model.arrays import Floats, Ints, best_of_each, max_by, ranges, relative_in
+from waypost_model.embedding.lines import embed_excerpts, rarity_in, unit
 from waypost_model.embedding.words import WordVectors
 from waypost_model.localize.methods import MethodEvidence
-from waypost_model.text.terms import joined
+from waypost_model.localize.reading import Reading
 
 LINES_PER_METHOD = 3
+LINES_EMBEDDED = 16
+"""Of each method: those that share most with the report, or its first ones if none shares a word."""
 LEAST_MEANING = 0.5
 """For a line that shares no word with the report."""
 
 
-def suspicious_lines(evidence: MethodEvidence, spans: Sequence[Ints], words: WordVectors) -> Iterator[list[int]]:
-    """For each span of each file, best first: lines that the report points at, then those most like it."""
-    reading, inquiry = evidence.reading, evidence.reading.inquiry
-    wanted = [ranges(of_file[:, 0], of_file[:, 1] + 1) for of_file in spans]
-    terms = joined(file.lines.take(lines).values for file, lines in zip(reading.files, wanted, strict=True))
-    rarity = rarity_in(inquiry.corpus.files, terms)
+def suspicious_lines(
+    evidence: MethodEvidence, files: Ints, firsts: Ints, lasts: Ints, *, words: WordVectors
+) -> list[list[int]]:
+    """For each span of a file's lines, best first: lines that the report points at, then those most like it."""
+    reading, count = evidence.reading, len(files)
+    starts = reading.first_lines[files]
+    spans, lines = ranges(starts + firsts, starts + lasts + 1)
+    lexical = relative_in(spans, reading.line_strengths[lines], count)
+    literal = 10 * evidence.pointed_lines[lines] + lexical
+    has_terms = reading.lines.bounds[lines + 1] > reading.lines.bounds[lines]
+    eligible = np.flatnonzero((literal > 0) | has_terms & (max_by(spans, lexical, count)[spans] == 0))
+    kept = np.sort(eligible[best_of_each(spans[eligible], literal[eligible], LINES_EMBEDDED, count).values])
+    spans, lines, lexical, literal = spans[kept], lines[kept], lexical[kept], literal[kept]
+
+    meaning = _meaning(reading, lines, files[spans], words)
+    scores = literal + meaning * ((lexical > 0) | (meaning > LEAST_MEANING))
+    is_close = scores > 0.6 * np.minimum(max_by(spans, scores, count), 2)[spans]
+    leading = best_of_each(spans[is_close], scores[is_close].round(6), LINES_PER_METHOD, count)
+    own_lines = (lines - starts[spans])[is_close]
+    return [own_lines[leading[span]].tolist() for span in range(count)]
+
+
+def _meaning(reading: Reading, lines: Ints, files: Ints, words: WordVectors) -> Floats:
+    """The cosine of each line and the report, or 0."""
+    inquiry, excerpts = reading.inquiry, reading.lines.take(lines)
+    embedded = embed_excerpts(excerpts, files, reading.terms, words, rarity_in(inquiry.corpus.files))
     weights = (inquiry.term_strength * (inquiry.body.frequencies > 0)).astype(np.float32)
-    for file, start, of_file, lines in zip(reading.files, reading.first_lines, spans, wanted, strict=False):
-        embedded = embed_lines(file.lines, words, rarity, lines)
-        report = unit(weights @ embedded.vectors_of(inquiry.query.terms.keys, words))
-        meaning = np.zeros(len(file.lines.sizes))
-        meaning[lines] = np.maximum(unit(embedded.lines) @ report, 0)
-        for first, last in of_file.tolist():
-            read = slice(start + first, start + last + 1)
-            leading = _leading(evidence.pointed_lines[read], reading.line_strengths[read], meaning[first : last + 1])
-            yield [first + line for line in leading]
-
-
-def _leading(pointed: Floats, lexical: Floats, meaning: Floats) -> list[int]:
-    scores = 10 * pointed + (relative(lexical) + meaning) * ((lexical > 0) | (meaning > LEAST_MEANING))
-    lines = best(scores, LINES_PER_METHOD, np.arange(len(scores)))
-    return [line for line in lines.tolist() if scores[line] > 0.6 * min(scores[lines[0]], 2)]
+    reports = unit(embedded.sums_of(inquiry.query.terms.keys, weights, words))
+    meaning: Floats = np.maximum(np.vecdot(unit(embedded.lines), reports[files]), 0)
+    return meaning

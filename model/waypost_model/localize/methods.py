@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, best, find, followed_by, relative
+from waypost_model.arrays import Array, Floats, Ints, Ragged, best_of_each, find, followed_by, relative_in
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.dossier import Dossier
-from waypost_model.localize.evidence import CANDIDATES
 from waypost_model.localize.reading import Reading
-from waypost_model.localize.signals import Signals, chosen, key_words
+from waypost_model.localize.signals import Signals, chosen
 from waypost_model.text import terms as t
 
 
@@ -20,18 +19,17 @@ class MethodEvidence:
     """Lines and methods are numbered as in the reading."""
 
     reading: Reading
+    word_facts: Signals
 
-    def of_file(self, place: int) -> tuple[Ints, Dossier]:
-        """The likelier methods of the reading's file at `place`, and their dossier."""
-        signals = self._signals
-        methods = np.flatnonzero(self.reading.method_files == place)
-        promise = sum(relative(signals[name][methods]) for name in ("words", "frame", "named", "length"))
-        methods = methods[best(np.asarray(promise) + 1, CANDIDATES, methods)]
-        return methods, Dossier(chosen(signals, methods), self._word_facts, chosen(self._word_signals, methods))
+    def shortlists(self, most: int) -> Ragged:
+        """For each file, its likelier methods, best first."""
+        files, count = self.reading.method_files, len(self.reading.rows)
+        promise = sum(relative_in(files, self._signals[name], count) for name in ("words", "frame", "named", "length"))
+        return best_of_each(files, np.asarray(promise), most, count)
 
-    @cached_property
-    def _word_facts(self) -> Signals:
-        return key_words.facts(self.reading.inquiry)
+    def dossier(self, methods: Ints) -> Dossier:
+        """Of one file's methods, or of a table with a row for each file."""
+        return Dossier(chosen(self._signals, methods), self.word_facts, chosen(self._word_signals, methods))
 
     @cached_property
     def _word_signals(self) -> Signals:
@@ -47,8 +45,7 @@ class MethodEvidence:
         summary = inquiry.summary_strength
         first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
         mentioned = followed_by(inquiry.mention_weights, 0)
-        names = t.keys(mention.word for mention in inquiry.mentions)
-        order = np.argsort(names)
+        names, order = inquiry.mention_keys, np.argsort(inquiry.mention_keys)
         is_constructor = spans[:, SPAN_KIND] == Kind.CONSTRUCTOR
         named = mentioned[followed_by(order, -1)[find(names[order], spans[:, SPAN_NAME])]]
         return {
@@ -86,9 +83,9 @@ class MethodEvidence:
     def pointed_lines(self) -> Floats:
         """Lines that a link names, or a frame whose method really is at that line."""
         reading, inquiry = self.reading, self.reading.inquiry
-        pointed = np.zeros(len(reading.line_files))
+        pointed = np.zeros(reading.line_count)
         for file, start, end in zip(reading.files, reading.first_lines, reading.first_lines[1:], strict=False):
-            if (line := inquiry.linked.get(file.row)) and start + line <= end:
+            if (line := inquiry.linked.get(file.row)) and start + line < end:
                 pointed[start + line - 1] = 1
             for call in inquiry.calls:
                 if call.file == file.row and call.frame.line:

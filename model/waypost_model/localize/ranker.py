@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, softmax
+from waypost_model.arrays import Array, Floats, Mask, softmax
 from waypost_model.localize import network
 from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.signals import Signals
@@ -56,25 +56,31 @@ class Ranker:
         chances: Floats = 1 / (1 + np.exp(-odds))
         return chances
 
-    def logits(self, dossier: Dossier) -> Floats:
-        inputs = inputs_of(dossier, self.names)
+    def logits(self, dossier: Dossier, is_real: Mask | None = None) -> Floats:
+        inputs = inputs_of(dossier, self.names, is_real)
         inputs = inputs._replace(signals=(inputs.signals - self.mean) / self.spread)
         logits: Floats = np.mean([network.logits(np, each, inputs) for each in self.networks], 0, np.float64)
         return logits
 
 
-def inputs_of(dossier: Dossier, names: Names) -> network.Inputs:
-    """Each signal twice: by its size, and against the best candidate's, which carries over between projects."""
+def inputs_of(dossier: Dossier, names: Names, is_real: Mask | None = None) -> network.Inputs:
+    """Each signal twice: by its size, and against the best candidate's, which carries over between projects.
+
+    A dossier may hold several lists as the rows of a table. `is_real` is false where a row repeats a candidate to
+    fill up.
+    """
     raw, facts, table = (_stacked(getattr(dossier, part), listed) for part, listed in names._asdict().items())
-    signals = np.concatenate([np.log1p(raw), raw / np.maximum(raw.max(axis=0), 1e-6)], axis=1)
-    leads = (np.arange(len(raw))[:, None] < LEADS) / np.float32(min(len(raw), LEADS))
-    return network.Inputs(signals, facts, table, leads, np.ones((len(facts), 1), np.float32))
+    signals = np.concatenate([np.log1p(raw), raw / np.maximum(raw.max(axis=-2, keepdims=True), 1e-6)], axis=-1)
+    is_lead = (np.arange(raw.shape[-2]) < LEADS) & (True if is_real is None else is_real)
+    leads = np.divide(is_lead, is_lead.sum(axis=-1, keepdims=True), dtype=np.float32)[..., None]
+    is_word = np.ones((len(facts), 1), np.float32)
+    return network.Inputs(signals, np.broadcast_to(facts, raw.shape[:-2] + facts.shape), table, leads, is_word)
 
 
 def _stacked(signals: Signals, names: list[str]) -> Floats:
     """Without names, one layer of zeros: an ablation may leave a whole part out."""
     layers = [signals[name] for name in names] or [np.zeros_like(next(iter(signals.values())))]
-    return np.stack(layers, axis=-1, dtype=np.float32)
+    return np.ascontiguousarray(np.moveaxis(np.array(layers, np.float32), 0, -1))
 
 
 def calibration_inputs(logits: Floats) -> Floats:

@@ -5,7 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, bounds_of, find, followed_by, max_by, sum_by, table_of, tally
+from waypost_model.arrays import (
+    Floats,
+    Ints,
+    Ragged,
+    find,
+    followed_by,
+    max_by,
+    owners_of,
+    ranges,
+    sum_by,
+    table_of,
+    tally,
+)
 from waypost_model.index.scoring import SATURATION, saturated
 from waypost_model.index.sources import (
     SPAN_COLUMNS,
@@ -25,7 +37,7 @@ _SIEVE_SIZE = 1 << 16
 
 @dataclass(frozen=True)
 class Reading:
-    """Lines and methods are numbered through all the files, end to end."""
+    """Lines and methods are numbered through all the files, end to end, with an empty line after each file."""
 
     inquiry: Inquiry
     rows: Ints
@@ -36,7 +48,7 @@ class Reading:
 
     def line_scores(self, weights: Floats) -> Floats:
         lines, terms = self._line_terms
-        return sum_by(lines, weights[terms], len(self.line_files))
+        return sum_by(lines, weights.take(terms), self.line_count)
 
     def at_headings(self, line_values: Floats) -> Floats:
         """For each method, the value of the line that holds its name."""
@@ -45,7 +57,7 @@ class Reading:
     def method_scores(self, weights: Floats) -> Floats:
         """BM25, with each method as a document."""
         methods, terms, strength = self._method_terms
-        return sum_by(methods, weights[terms] * strength, len(self.method_spans))
+        return sum_by(methods, weights.take(terms) * strength, len(self.method_spans))
 
     @cached_property
     def line_strengths(self) -> Floats:
@@ -58,20 +70,21 @@ class Reading:
     def words_in_methods(self, groups: Ints, count: int) -> Floats:
         """A table of `count` groups of methods by key words; a method adds up to 1. Group -1 is left out."""
         methods, terms, strength = self._method_terms
-        return self._by_key_word(groups[methods], terms, strength / (SATURATION + 1), count)
+        return self._by_key_word(groups.take(methods), terms, strength / (SATURATION + 1), count)
 
     def words_in_headings(self, groups: Ints, count: int) -> Floats:
         """The same for the lines that hold the methods' names."""
-        group_of_line = np.full(len(self.line_files), -1)
-        group_of_line[self.method_spans[:, SPAN_NAME_LINE]] = groups
-        lines, terms = self._line_terms
-        return self._by_key_word(group_of_line[lines], terms, np.ones(len(lines)), count)
+        methods, terms = self._heading_terms
+        return self._by_key_word(groups.take(methods), terms, np.ones(len(terms)), count)
 
     def words_in_pairs(self) -> Floats:
         """A table of files by key words: how often each has the neighbour that it has in the report."""
         hits = np.concatenate([self.pair_hits[0], self.pair_hits[0] + 1])
-        files = self.line_files[self.hit_lines[hits]]
+        files = self.files_of(self.hit_lines[hits])
         return self._by_key_word(files, self.hit_terms[hits], np.ones(len(hits)), len(self.rows))
+
+    def files_of(self, lines: Ints) -> Ints:
+        return self.first_lines.searchsorted(lines, "right") - 1
 
     def best_by_file(self, line_values: Floats) -> Floats:
         return np.maximum.reduceat(line_values, self.first_lines[:-1])
@@ -91,33 +104,41 @@ class Reading:
         runs = np.cumsum(np.diff(self.hit_places[hits], prepend=-2) != 1) - 1
         weights = self.inquiry.body.rarity * self.inquiry.telling
         both = weights[self.hit_terms[hits]] * weights[self.hit_terms[hits + 1]]
-        return max_by(self.hit_lines[hits], sum_by(runs, both**0.5, 0)[runs], len(self.line_files))
+        return max_by(self.hit_lines[hits], sum_by(runs, both**0.5, 0)[runs], self.line_count)
 
     @cached_property
+    def terms(self) -> Ragged:
+        """Of each file."""
+        return self._listed("terms")
+
+    @cached_property
+    def lines(self) -> Ragged:
+        """The terms of each line."""
+        starts = self._line_bounds.values + self.terms.bounds[:-1].repeat(self._line_bounds.sizes)
+        return Ragged(self.terms.values, followed_by(starts, len(self.terms.values)))
+
+    @property
     def first_lines(self) -> Ints:
-        """Where each file's lines start."""
-        return bounds_of(self._listed("line_bounds").sizes - 1)
+        """Where each file's lines start, and the last one's end."""
+        return self._line_bounds.bounds
 
-    @cached_property
-    def line_files(self) -> Ints:
-        return np.repeat(np.arange(len(self.rows)), np.diff(self.first_lines))
+    @property
+    def line_count(self) -> int:
+        return len(self._line_bounds.values)
 
-    @cached_property
+    @property
     def method_spans(self) -> Ints:
         """The spans of methods and constructors, in order."""
-        listed = self._listed("spans")
-        spans, sizes = listed.values.reshape(-1, SPAN_COLUMNS).astype(np.int64), listed.sizes // SPAN_COLUMNS
-        spans[:, SPAN_FIRST_LINE:] += np.repeat(self.first_lines[:-1], sizes)[:, None]
-        return spans.compress(spans[:, SPAN_KIND] != Kind.TYPE, axis=0)
+        return self._methods[0]
 
-    @cached_property
+    @property
     def method_files(self) -> Ints:
-        return self.line_files[self.method_spans[:, SPAN_NAME_LINE]]
+        return self._methods[1]
 
-    @cached_property
-    def method_lengths(self) -> Ints:
-        bounds, spans = self._lines.bounds, self.method_spans
-        return bounds[spans[:, SPAN_LAST_LINE] + 1] - bounds[spans[:, SPAN_FIRST_LINE]]
+    @property
+    def method_numbers(self) -> Ints:
+        """Each method's place among its own file's spans."""
+        return self._methods[2]
 
     @property
     def hit_places(self) -> Ints:
@@ -129,47 +150,62 @@ class Reading:
 
     @cached_property
     def hit_lines(self) -> Ints:
-        return np.repeat(np.arange(len(self.line_files), dtype=np.int32), self._lines.sizes).take(self.hit_places)
-
-    @cached_property
-    def _lines(self) -> Ragged:
-        sizes = np.diff(self._listed("line_bounds").values)
-        sizes = np.delete(sizes, self.first_lines[1:-1] + np.arange(len(self.rows) - 1))  # steps from file to file
-        return Ragged(self._listed("terms").values, bounds_of(sizes))
+        return self.lines.owners.take(self.hit_places)
 
     def _by_key_word(self, groups: Ints, terms: Ints, values: Floats, count: int) -> Floats:
-        return table_of(groups, self.inquiry.key_word_places[terms], values, (count, len(self.inquiry.key_words)))
+        return table_of(groups, self.inquiry.key_word_places.take(terms), values, (count, len(self.inquiry.key_words)))
 
     def _listed(self, name: str) -> Ragged:
         return self.inquiry.corpus.files.lists(name, self.rows)
 
     @cached_property
+    def _line_bounds(self) -> Ragged:
+        return self._listed("line_bounds")
+
+    @cached_property
+    def _methods(self) -> tuple[Ints, Ints, Ints]:
+        listed = self._listed("spans")
+        spans, first_spans = listed.values.reshape(-1, SPAN_COLUMNS), listed.bounds // SPAN_COLUMNS
+        (places,) = (spans[:, SPAN_KIND] != Kind.TYPE.value).nonzero()
+        files, spans = owners_of(first_spans).take(places), spans.take(places, axis=0).astype(np.int64, order="F")
+        spans[:, SPAN_FIRST_LINE:] += self.first_lines.take(files)[:, None]
+        return spans, files, places - first_spans.take(files)
+
+    @cached_property
     def _hits(self) -> tuple[Ints, Ints]:
         """Sieving by a key's low bits is several times faster than bisecting for every term of every file."""
-        keys, terms = self.inquiry.query.terms.keys, self._lines.values
-        sieve = np.zeros(_SIEVE_SIZE, bool)
-        sieve[keys.astype(np.uint16)] = True
-        places = np.flatnonzero(sieve.take(terms.astype(np.uint16)))
-        found = terms[places]
-        slots = np.zeros(_SIEVE_SIZE, np.int64)
+        keys, terms = self.inquiry.query.terms.keys, self.terms.values
+        slots = np.full(_SIEVE_SIZE, -1, np.int16)
         slots[keys.astype(np.uint16)] = np.arange(len(keys))
-        which = slots[found.astype(np.uint16)]
-        unsure = np.flatnonzero(keys[which] != found)
-        which[unsure] = np.minimum(keys.searchsorted(found[unsure]), len(keys) - 1)
-        real = keys[which] == found
-        return places[real], which[real]
+        (places,) = (slots >= 0).take(terms.astype(np.uint16)).nonzero()
+        found = terms.take(places)
+        which = slots.take(found.astype(np.uint16)).astype(np.int64)
+        (unsure,) = (keys.take(which) != found).nonzero()
+        which[unsure] = find(keys, found[unsure])
+        return places.compress(which >= 0), which.compress(which >= 0)
 
     @cached_property
     def _line_terms(self) -> tuple[Ints, Ints]:
-        cells, _ = tally(self.hit_lines.astype(np.int64) << 16 | self.hit_terms)
+        cells, _ = tally(self.hit_lines << 16 | self.hit_terms)
         return cells >> 16, cells & 0xFFFF
 
     @cached_property
+    def _heading_terms(self) -> tuple[Ints, Ints]:
+        """Of methods that are named on one line, the last has its terms."""
+        (lines, terms), headings = self._line_terms, self.method_spans[:, SPAN_NAME_LINE]
+        starts = lines.searchsorted(headings)
+        ends = np.minimum(lines.searchsorted(headings, "right"), followed_by(starts[1:], len(lines)))
+        methods, places = ranges(starts, ends)
+        return methods, terms.take(places)
+
+    @cached_property
     def _method_terms(self) -> tuple[Ints, Ints, Floats]:
-        spans = self.method_spans
-        method_of_line = np.cumsum(np.bincount(spans[:, SPAN_FIRST_LINE], minlength=len(self.line_files))) - 1
-        methods = method_of_line[self.hit_lines]
-        inside = self.hit_lines <= followed_by(spans[:, SPAN_LAST_LINE], -1)[methods]
-        cells, times = tally(methods[inside] << 16 | self.hit_terms[inside])
-        relative_length = self.method_lengths[cells >> 16] / TYPICAL_METHOD_TERMS
+        """Where two methods share a line, it is the later one's."""
+        spans, bounds = self.method_spans, self.lines.bounds
+        starts, ends = bounds.take(spans[:, SPAN_FIRST_LINE]), bounds.take(spans[:, SPAN_LAST_LINE] + 1)
+        first_hits = self.hit_places.searchsorted(starts)
+        last_hits = np.minimum(self.hit_places.searchsorted(ends), followed_by(first_hits[1:], len(self.hit_places)))
+        methods, hits = ranges(first_hits, last_hits)
+        cells, times = tally(methods << 16 | self.hit_terms.take(hits))
+        relative_length = (ends - starts).take(cells >> 16) / TYPICAL_METHOD_TERMS
         return cells >> 16, cells & 0xFFFF, saturated(times, relative_length, 0.4)

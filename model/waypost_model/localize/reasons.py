@@ -64,8 +64,8 @@ class Explainer:
 
     def _similar_fix(self, row: int) -> Iterator[str]:
         corpus = self._inquiry.corpus
-        commits = corpus.past.commits_of(row)[::-1]
-        strength = self._inquiry.commit_likeness[commits] * corpus.past.focus[commits] ** 0.3
+        commits = corpus.past.commits_by_file[row][::-1]
+        strength = self._inquiry.commit_closeness[commits]
         if strength.max(initial=0) >= SIMILAR_ENOUGH:
             commit = int(commits[strength.argmax()])
             fix, noun = (
@@ -76,7 +76,7 @@ class Explainer:
 
     def _words(self, row: int) -> Iterator[str]:
         hits = self._inquiry.body.hits
-        here = hits.row == row
+        (here,) = (hits.row == row).nonzero()
         keys = hits.key[here]
         order = np.argsort(-self._inquiry.term_strength[keys] * np.log1p(hits.times[here]), kind="stable")
         if words := [self._spellings[key] for key in keys[order].tolist() if key in self._spellings][:5]:
@@ -89,7 +89,7 @@ class Explainer:
 
     def _activity(self, row: int) -> Iterator[str]:
         corpus = self._inquiry.corpus
-        commits = corpus.past.commits_of(row)
+        commits = corpus.past.commits_by_file[row]
         recent = corpus.commits.column("is_fix")[commits] & (corpus.past.age[commits] < 90)
         if (fixes := int((recent & (corpus.past.focus[commits] > 0.2)).sum())) > 1:
             yield f"fixed {fixes} times in the history's last 90 days"

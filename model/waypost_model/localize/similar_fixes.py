@@ -23,9 +23,9 @@ class PastFix:
 
 
 def similar_fixes(inquiry: Inquiry) -> list[PastFix]:
-    commits, past = inquiry.corpus.commits, inquiry.corpus.past
-    strength = inquiry.commit_likeness * past.focus**0.3 * commits.column("is_fix")
-    rows = best(strength * (strength >= SIMILAR_ENOUGH), 3 * MOST_FIXES, commits.owners)
+    commits, closeness = inquiry.corpus.commits, inquiry.commit_closeness
+    rows = np.flatnonzero(closeness >= SIMILAR_ENOUGH)
+    rows = rows[best(closeness[rows] * commits.column("is_fix")[rows], 3 * MOST_FIXES, commits.owners[rows])]
     fixes = (past_fix(inquiry.corpus, row) for row in rows.tolist())
     distinct = {fix.subject: fix for fix in fixes if fix.files}  # a fix may be merged twice
     return list(distinct.values())[:MOST_FIXES]

@@ -14,4 +14,4 @@ def decode(data: bytes) -> str:
 
 
 def with_plain_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

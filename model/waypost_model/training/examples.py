@@ -11,11 +11,11 @@ from waypost_model.evaluation.truth import changed_lines, fixed_rows, is_changed
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.dossier import Dossier
-from waypost_model.localize.evidence import gather
+from waypost_model.localize.evidence import CANDIDATES, gather
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.methods import MethodEvidence
 from waypost_model.localize.reading import Reading
-from waypost_model.localize.signals import Signals
+from waypost_model.localize.signals import Signals, key_words
 from waypost_model.training.thinning import bare_name, thinned
 
 MOST_FILES_FOR_METHODS = 3
@@ -54,12 +54,14 @@ def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
     if not 0 < len(rows) <= MOST_FILES_FOR_METHODS:
         return []
     reading, changes = Reading(Inquiry(corpus, case.report), rows), changed_lines(root, case)
-    evidence, examples = MethodEvidence(reading), []
+    evidence = MethodEvidence(reading, key_words.facts(reading.inquiry))
+    shortlists, examples = evidence.shortlists(CANDIDATES), []
     for place, file in enumerate(reading.files):
-        methods, dossier = evidence.of_file(place)
+        methods = shortlists[place]
         spans = reading.method_spans[methods, -2:] - reading.first_lines[place]
         changed = np.array([is_changed(changes.get(file.path, []), *span) for span in spans.tolist()], bool)
-        examples += [Example(case.repo, _compact(dossier), changed, int(changed.sum()))] if changed.any() else []
+        if changed.any():
+            examples.append(Example(case.repo, _compact(evidence.dossier(methods)), changed, int(changed.sum())))
     return examples
 
 

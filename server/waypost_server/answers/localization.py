@@ -88,7 +88,8 @@ def localize_bug(snapshot: Snapshot, report: Report, limit: int, encoding: str =
 
 
 def _suspect_file(folder: FolderSnapshot, suspect: ranking.Suspect, score: float, encoding: str) -> SuspectFile:
-    lines = read_source(folder.root, suspect.path, folder.buffers).split("\n")
+    needed = max((place.last_line + 1 for place in suspect.locations), default=0)
+    lines = read_source(folder.root, suspect.path, folder.buffers).split("\n", needed)
     locations = [
         Location(
             place.symbol,

@@ -1,5 +1,6 @@
 """The present text of a source file."""
 
+import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,8 @@ def read_source(root: Path, path: str, buffers: Mapping[str, str]) -> str:
     if (buffer := buffers.get(path)) is not None:
         return with_plain_newlines(buffer)
     with suppress(OSError, InputError, ValueError):
-        if (root / path).is_file():
-            with (root / path).open("rb") as stream:
-                return source_text(stream.read(min((root / path).stat().st_size, LARGEST_SOURCE) + 1))
+        file = root / path
+        if stat.S_ISREG((status := file.stat()).st_mode):
+            with file.open("rb") as stream:
+                return source_text(stream.read(min(status.st_size, LARGEST_SOURCE) + 1))
     return ""

@@ -6,4 +6,4 @@ Signals = dict[str, Array]
 
 
 def chosen(signals: Signals, places: Ints) -> Signals:
-    return {name: values[places] for name, values in signals.items()}
+    return {name: values.take(places, axis=0) for name, values in signals.items()}

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from waypost_model.arrays import Floats, best, max_by, sum_by
+from waypost_model.arrays import Floats, best, max_by, sum_by, sums_of_equal
 from waypost_model.index.scoring import rarity
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.inquiry import Inquiry
@@ -16,7 +16,7 @@ SIMILAR_COMMITS = 150
 def signals(inquiry: Inquiry) -> Signals:
     corpus, likeness = inquiry.corpus, inquiry.commit_likeness
     past, size = corpus.past, corpus.files.size
-    commits = best(likeness * past.focus**0.3, SIMILAR_COMMITS, corpus.commits.owners)
+    commits = best(inquiry.commit_closeness, SIMILAR_COMMITS, corpus.commits.owners)
     which, files = past.files_of(commits)
     alike, focus, age = likeness[commits][which], past.focus[commits][which], past.age[commits][which]
     return {
@@ -47,12 +47,9 @@ def activity(corpus: Corpus) -> Signals:
 
 def _words_of_past_commits(inquiry: Inquiry) -> Floats:
     """All of a file's commit messages as one text: the words that people use for it."""
-    past, terms, size = inquiry.corpus.past, inquiry.query.terms, inquiry.corpus.files.size
-    keys, commits, files = inquiry.touches_by_term
-    cells, which = np.unique(keys * size + files, return_inverse=True)
-    times = sum_by(which, past.focus[commits] / (1 + past.age[commits] / 730), len(cells))
-    keys, files = np.divmod(cells, size)
-    idf = rarity(np.bincount(keys, minlength=len(terms.keys)), inquiry.corpus.files.count)
-    changes: Floats = activity(inquiry.corpus)["changes"][files]
-    weight = idf[keys] * times / (times + 0.5 + 0.05 * changes)
-    return sum_by(files, weight * inquiry.term_weights[keys], size)
+    touches, files = inquiry.touches_by_term, inquiry.corpus.files
+    cells, times = sums_of_equal(touches.term << 24 | touches.file, touches.focus / (1 + touches.age / 730))
+    terms, rows = cells >> 24, cells & 0xFFFFFF
+    weights = rarity(np.bincount(terms, minlength=len(inquiry.term_weights)), files.count) * inquiry.term_weights
+    changes: Floats = activity(inquiry.corpus)["changes"].take(rows)
+    return sum_by(rows, weights.take(terms) * times / (times + 0.5 + 0.05 * changes), files.size)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, find, followed_by, max_by, places_of, sum_by, table_of
+from waypost_model.arrays import Array, Floats, Ints, followed_by, max_by, places_of, sum_by, table_of
 from waypost_model.index.scoring import Field, match
 from waypost_model.index.segment import MOST_COUNT
 from waypost_model.index.sources import FOLDER_WORDS, PURPOSE
@@ -18,6 +18,12 @@ def facts(inquiry: Inquiry) -> Signals:
     in_code = " ".join(mention.word for mention in inquiry.mentions if mention.looks_like_code)
     capital = " ".join(mention.word for mention in inquiry.mentions if not mention.looks_like_code)
     summary = t.terms(report.summary)
+    kinds = {
+        "is_tag": inquiry.query.tags,
+        "is_compound": t.compounds(t.words(in_code)),
+        "is_part_of_name": t.terms(in_code),
+        "is_capitalized": t.terms(capital),
+    }
     every_term = {
         "in_summary": terms.summary,
         "in_description": terms.description,
@@ -29,10 +35,7 @@ def facts(inquiry: Inquiry) -> Signals:
         "strength": inquiry.term_strength / inquiry.term_strength[words].max(initial=1e-9),
     }
     return {name: values[words] for name, values in every_term.items()} | {
-        "is_tag": np.isin(keys, inquiry.query.tags),
-        "is_compound": np.isin(keys, t.compounds(t.words(in_code))),
-        "is_part_of_name": np.isin(keys, t.terms(in_code)),
-        "is_capitalized": np.isin(keys, t.terms(capital)),
+        **{name: (keys[:, None] == members).any(axis=1) for name, members in kinds.items()},
         "early_in_summary": _earliness(keys, summary, 4),
         "late_in_summary": _earliness(keys, summary[::-1], 4),
         "early_in_description": _earliness(keys, t.terms(report.description[:2000]), 20),
@@ -80,23 +83,23 @@ def _in_passages(reading: Reading) -> Signals:
 
 def _in_commits(inquiry: Inquiry, rows: Ints) -> Signals:
     """Of the commits that had the word in their message, the share that went to this file, or to its folder."""
-    corpus, (terms, commits, files) = inquiry.corpus, inquiry.touches_by_term
-    kept = np.flatnonzero(inquiry.key_word_places[terms] >= 0)
-    words, commits, files = inquiry.key_word_places[terms[kept]], commits[kept], files[kept]
-    shape, candidates = (len(rows), len(inquiry.key_words)), places_of(rows, corpus.files.size)[files]
-    ever = corpus.past.focus[commits] ** 2
-    lately = ever / (1 + corpus.past.age[commits] / 45)
-    folders, folder_of = np.unique(corpus.files.column("folder")[rows], return_inverse=True)
-    in_folders = find(folders, corpus.files.column("folder")[files])
+    corpus, touches, count = inquiry.corpus, inquiry.touches_by_term, len(inquiry.key_words)
+    words, folder_of = inquiry.key_word_places.take(touches.term), corpus.by("folder").numbers
+    ever = touches.focus**2
+    lately = ever / (1 + touches.age / 45)
+    all_ever, all_lately = (sum_by(words + 1, weights, count + 1)[1:] for weights in (ever, lately))
 
-    def share(places: Ints, weights: Floats, doubt: float) -> Floats:
-        return np.sqrt(table_of(places, words, weights, shape) / (sum_by(words, weights, shape[1]) + doubt))
+    def table(groups: Ints, chosen: Ints, weights: Floats) -> Floats:
+        places = places_of(chosen, corpus.files.size + 1)
+        return table_of(places.take(groups), words, weights, (len(chosen), count))[places[chosen]]
 
+    in_files = table(touches.file, rows, ever)
+    in_folders = table(folder_of.take(touches.file), folder_of[rows], ever)
     return {
-        "word_in_commits": _saturated(table_of(candidates, words, ever, shape), 1),
-        "word_share_of_commits": share(candidates, ever, 2),
-        "word_share_of_late_commits": share(candidates, lately, 0.5),
-        "word_share_of_folders_commits": share(in_folders, ever, 2)[folder_of],
+        "word_in_commits": _saturated(in_files, 1),
+        "word_share_of_commits": np.sqrt(in_files / (all_ever + 2)),
+        "word_share_of_late_commits": np.sqrt(table(touches.file, rows, lately) / (all_lately + 0.5)),
+        "word_share_of_folders_commits": np.sqrt(in_folders / (all_ever + 2)),
     }
 
 

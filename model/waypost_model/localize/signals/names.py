@@ -20,7 +20,7 @@ def signals(inquiry: Inquiry) -> Signals:
     order = np.cumsum(types.frequencies > 0)
     namesakes = np.maximum(types.frequencies, 1) ** 0.5
     qualified = identities([mention.qualifier for mention in mentions])[types.hits.key]
-    exact = match(files, sources.EXACT, t.keys(mention.word for mention in mentions))
+    exact = match(files, sources.EXACT, inquiry.mention_keys)
     as_code = np.array([mention.looks_like_code for mention in mentions], float)
     linked = inquiry.blank()
     linked[list(inquiry.linked)] = 1

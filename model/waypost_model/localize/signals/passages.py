@@ -24,7 +24,7 @@ def _pairs(reading: Reading) -> Floats:
     """A pair's rarity is taken among the candidates: that is where it has to tell files apart."""
     pairs, count = reading.inquiry.query.pairs, len(reading.rows)
     hits, pair = reading.pair_hits
-    cells, times = tally(reading.line_files[reading.hit_lines[hits]] << 16 | pair)
+    cells, times = tally(reading.files_of(reading.hit_lines[hits]) << 16 | pair)
     files, pair = cells >> 16, cells & 0xFFFF
     weight = rarity(np.bincount(pair), count)[pair] * times / (times + 1)
     return sum_by(files, weight * pairs.whole[pair], count)

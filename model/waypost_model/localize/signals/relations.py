@@ -57,14 +57,14 @@ def _named_like(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
 
 
 def _changed_with(inquiry: Inquiry, leads: Ints, weights: Floats) -> Floats:
-    past, together = inquiry.corpus.past, inquiry.blank()
-    for lead, weight in zip(leads.tolist(), weights, strict=True):
-        commits = past.commits_of(lead)
-        commits = commits[past.lineage.sizes[commits] <= 30]
-        strength = past.focus[commits] / (1 + past.age[commits] / 365)
-        which, files = past.files_of(commits)
-        together += sum_by(files, strength[which] * (files != lead), len(together)) * weight / (1 + strength.sum())
-    return together
+    past = inquiry.corpus.past
+    history = past.commits_by_file.take(leads)
+    (small,) = (past.lineage.sizes.take(history.values) <= 30).nonzero()
+    lead, commits = history.owners.take(small), history.values.take(small)
+    strength = past.focus.take(commits) / (1 + past.age.take(commits) / 365)
+    strength *= (weights / (1 + sum_by(lead, strength, len(leads)))).take(lead)
+    which, files = past.files_of(commits)
+    return sum_by(files, strength.take(which) * (files != leads[lead].take(which)), inquiry.corpus.files.size)
 
 
 def _leads_in_package(inquiry: Inquiry, suspicion: Floats) -> Floats:
