@@ -1,9 +1,13 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tree_sitter import Parser
 
 from waypost_model.index.sources import file_rows
 from waypost_model.java.declarations import parse_java
 from waypost_model.java.javadoc import read_javadoc
 from waypost_model.java.paths import is_test
+from waypost_model.java.syntax import JAVA, outline
 
 
 def symbols(source):
@@ -22,6 +26,45 @@ def test_java_25_is_read():
     }'''
     expected = ["main", "Shape", "Shape.Square", "Shape.Square.Square", "Box", "Box.Box", "Box.name"]
     assert symbols(source) == expected
+
+
+MEMBERS = [
+    "void plain() { run(); }",
+    "int thrower(int a)\n  throws a.B, C {\n if (a > 0) { return 1; }\n return 0; }",
+    """char quoted() { log("} \\" }", '}', '\\'', '"'); return '{'; }""",
+    "void commented() { /* } */ // }\n }",
+    'String block() { return """\n  } "" \\""" é\n  """; }',
+    "void deep() " + "{ if (a) " * 14 + "{}" + "}" * 14,
+    "/** Like f() { here. */ A() { this(1); }",
+    'String text = "g() {";',
+    "Runnable task = new Runnable() { public void run() {} };",
+    "@Tag(1) class Inner { void inner() { a = b / c; } }",
+    "enum Kind { ONE(1) { int size() { return 1; } }; Kind(int size) {} }",
+    "record Pair(int a) { int twice() { return 2 * a; } }",
+    "void unclosed() { if (a) {",
+]
+
+
+@given(st.lists(st.sampled_from([*MEMBERS, "\n"]), max_size=8).map(" ".join))
+def test_leaving_out_bodies_changes_no_declaration(members):
+    def described(text):
+        found = parse_java(text).declarations
+        return [(d.symbol, d.first_line, d.name_node.start_point, d.node.end_point, d.node.text) for d in found]
+
+    source = f"class A {{ {members} }}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("waypost_model.java.declarations.outline", lambda data: Parser(JAVA).parse(data).root_node)
+        expected = described(source)
+    assert described(source) == expected
+
+
+def test_bodies_are_not_parsed():
+    assert "return_statement" not in str(outline(b"class A { int one() { return 1; } }"))
+
+
+def test_a_fault_in_a_body_does_not_hide_later_methods():
+    source = "class A { void half() { switch (a) { case null, default -> ) [ } }\n void later() {}\n }"
+    assert symbols(source) == ["A", "A.half", "A.later"]
 
 
 def test_a_broken_file_gives_what_it_can():

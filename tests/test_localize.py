@@ -91,21 +91,17 @@ def test_files_without_methods_can_be_results(project):
     assert project.top("Colour crimson is wrong").locations[0].symbol == "Colour"
 
 
-def lines_of(text):
-    return t.terms_by_line(t.words_with_line_breaks(text))
-
-
 def test_a_line_embedding_follows_the_papers_formula():
     words = shipped_model().words
     file, read = words.of(t.terms("file read"))
-    embedded = embed_lines(lines_of("readFile\n}\nfile"), words, lambda terms: np.full(len(terms), 2.0))
+    embedded = embed_lines(t.terms_by_line("readFile\n}\nfile"), words, lambda terms: np.full(len(terms), 2.0))
     expected = ((np.log(2) + 1) * 2 * file + 2 * read) / 2
     np.testing.assert_allclose(embedded[:2], [expected, 0 * expected], atol=1e-6)
 
 
 def test_a_projects_own_word_takes_the_meaning_of_its_lines():
     words = shipped_model().words
-    lines = lines_of("zorblax.connect(socket, port)\nzorblax.paint(color)")  # each is a text of its own
+    lines = t.terms_by_line("zorblax.connect(socket, port)\nzorblax.paint(color)")  # each is a text of its own
     embedded = embed_excerpts(lines, np.arange(2), lines, words, words.rarity_of)
     in_first, in_second = embedded.sums_of(t.terms("zorblax"), np.ones(1), words)
     network, colour = words.of(t.terms("host font"))

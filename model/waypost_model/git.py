@@ -13,6 +13,7 @@ _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",  # no transport at all, so a partial clone cannot fetch on any git version
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_FLUSH": "0",  # or each commit of a log is a write of its own
     "GIT_LITERAL_PATHSPECS": "0",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",

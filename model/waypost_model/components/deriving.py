@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Query, QueryCursor
 
 from waypost_model.components.component import Component, Visibility, erased
 from waypost_model.components.facets import LICENCE, VALUES
-from waypost_model.java.declarations import JAVA, Kind, text_of
+from waypost_model.java.declarations import Kind, text_of
 from waypost_model.java.javadoc import Javadoc
 from waypost_model.java.paths import is_test
+from waypost_model.java.syntax import JAVA, statements
 
 PRIMITIVES = frozenset({"boolean", "byte", "char", "double", "float", "int", "long", "short"})
 
@@ -38,6 +39,7 @@ _LICENCES = {
     "MIT License": "MIT",
 }
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+() -]+\w\)?)")
+_LOOP_WORD = re.compile(r"(?:for|while)\s*[(/]")
 _GROWS = re.compile(r"\.(?:add|put|append|push)\(")
 _ALLOCATES = re.compile(r"new \w+\[[a-z]|\.(?:collect|toList|toArray|copyOf|split|clone)\(")
 _TRAVERSES = re.compile(r"\.(?:stream|forEach|addAll|putAll|arraycopy|fill)\(")
@@ -58,7 +60,7 @@ class FacetDeriver:
         if licence := licence_in(text[:3000]):
             self._common[LICENCE] = licence
 
-    def facets(self, component: Component, doc: Javadoc, body: Node | None, twins: int) -> dict[str, str]:
+    def facets(self, component: Component, doc: Javadoc, code: str, twins: int) -> dict[str, str]:
         """`twins` counts the class's methods of this name and number of parameters."""
         length = component.last_line - component.line + 1
         facets = self._common | {
@@ -72,7 +74,7 @@ class FacetDeriver:
         facets["parameter_types"] = "mixed" if len(kinds) > 1 else next(iter(kinds), "none")
         facets["number_of_parameters"] = VALUES["number_of_parameters"][min(len(component.parameter_types), 6)]
         facets["return_type"] = self._type_kind(component.returns)
-        return facets | _behaviour(component, body, twins) if body else facets
+        return facets | _behaviour(component, code, twins) if code else facets
 
     def _type_kind(self, type_name: str) -> str:
         name = erased(type_name)
@@ -103,16 +105,14 @@ def _reusability(component: Component) -> str:
     return "fully reusable" if component.visibility is Visibility.PUBLIC and stands_alone else "partially reusable"
 
 
-def _behaviour(component: Component, body: Node, twins: int) -> dict[str, str]:
+def _behaviour(component: Component, code: str, twins: int) -> dict[str, str]:
     """Complexity is read off the method's own loops; what it calls is not followed."""
-    code = text_of(body)
     source = next((name for name, signs in _DATA_SOURCES.items() if any(s in code for s in signs)), None)
     facets = {"data_source": source or ("parameters" if component.parameter_types else "none")}
-    if f"{component.simple_name}(" in code and _calls_itself(component, body):
+    if _calls_itself(component, code):
         # With an overload of the same length, only a compiler can tell which one is called.
         return facets | {"recursion": "recursive"} if twins == 1 else facets
-    depth = _loop_depth(body) if "for" in code or "while" in code else 0
-    depth = max(depth, bool(_TRAVERSES.search(code)))
+    depth = max(_loop_depth(code), bool(_TRAVERSES.search(code)))
     sorts = ".sort(" in code or ".sorted(" in code
     growth = "n log n" if sorts and depth < 2 else ("one", "n", "n squared", "n cubed")[min(depth, 3)]
     allocates = _ALLOCATES.search(code) or (depth and _GROWS.search(code))
@@ -123,20 +123,27 @@ def _behaviour(component: Component, body: Node, twins: int) -> dict[str, str]:
     }
 
 
-def _calls_itself(component: Component, body: Node) -> bool:
-    for call in QueryCursor(_CALLS).captures(body).get("call", []):
+def _calls_itself(component: Component, code: str) -> bool:
+    own_receivers = ("this", component.class_name)
+    befores = code.split(f"{component.simple_name}(")[:-1]
+    if not any(not before.endswith(".") or before[:-1].rstrip().endswith(own_receivers) for before in befores):
+        return False  # it only delegates, which shows without a parse
+    for call in QueryCursor(_CALLS).captures(statements(code)).get("call", []):
         name, receiver, arguments = map(call.child_by_field_name, ("name", "object", "arguments"))
-        if text_of(name) == component.simple_name and text_of(receiver) in ("", "this", component.class_name):
+        if text_of(name) == component.simple_name and text_of(receiver) in ("", *own_receivers):
             given = [node for node in arguments.named_children if not node.is_extra] if arguments else []
             if len(given) == len(component.parameter_types):
                 return True
     return False
 
 
-def _loop_depth(body: Node) -> int:
+def _loop_depth(code: str) -> int:
+    if not _LOOP_WORD.search(code):
+        return 0
     deepest = 0
     open_until: list[int] = []
-    for start, end in sorted(loop.byte_range for loop in QueryCursor(_LOOPS).captures(body).get("loop", [])):
+    loops = QueryCursor(_LOOPS).captures(statements(code)).get("loop", [])
+    for start, end in sorted(loop.byte_range for loop in loops):
         open_until = [*(other for other in open_until if other > start), end]
         deepest = max(deepest, len(open_until))
     return deepest

@@ -100,10 +100,9 @@ class _Extractor:
                 parameter_names=tuple(name for _, name in pairs),
                 supertypes=parents,
             )
-            body = None if found.kind is Kind.TYPE else found.node.child_by_field_name("body")
-            facets = self._deriver.facets(component, doc, body, overloads[found.symbol, len(pairs)])
-            code = text_of(body)[:LONGEST_CODE]
-            yield Extract(replace(component, facets=facets), f"{doc.description} {doc.returns}", code)
+            code = "" if found.kind is Kind.TYPE else text_of(found.node.child_by_field_name("body"))
+            facets = self._deriver.facets(component, doc, code, overloads[found.symbol, len(pairs)])
+            yield Extract(replace(component, facets=facets), f"{doc.description} {doc.returns}", code[:LONGEST_CODE])
 
     def with_uses(self, extract: Extract) -> Extract:
         component = extract.component

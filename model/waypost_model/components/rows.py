@@ -72,7 +72,7 @@ def shape_of(parameter_types: Sequence[str], returns: str) -> list[str]:
 def component_row(extract: Extract, owner: str) -> Row:
     component, prints = extract.component, fingerprint(extract)
     names = f"{component.simple_name} {component.simple_name} {component.class_name}"
-    words = t.joined([t.terms(f"{names} {component.summary}"), t.compounds(t.words(names))])
+    words = t.joined([t.terms(f"{names} {component.summary}"), t.compounds(names)])
     receiver = [] if component.is_static or component.kind is not Kind.METHOD else [f"in {component.class_name}"]
     keys = [
         *prints[1:],

@@ -53,7 +53,7 @@ def search(
     """The finalists and their scores."""
     signature = parse_signature(query)
     text = " ".join([signature.name, *signature.parameter_names]) if signature else _ASKING.sub(" ", query)
-    keys = np.unique(t.joined([t.terms(text), t.compounds(t.words(text))]))
+    keys = np.unique(t.joined([t.terms(text), t.compounds(text)]))
     words = relative(match(stock.index, WORDS, keys, "length", 0.5).bm25() * allowed)
     spelled = " ".join(t.split_identifier(text)) if signature else text
     vector = encoder.vector_of(spelled) if encoder and spelled.strip() else None

@@ -49,7 +49,7 @@ def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVecto
     embedded = _sums(vectors.take(which, axis=0) * shares, lines.bounds)
 
     # A project's own word means what the lines around it mean.
-    unknown = ~vectors.any(axis=1)
+    unknown = np.asarray(~vectors.any(axis=1))
     if len(places := np.flatnonzero(unknown[which])):
         np.add.at(vectors, which[places], embedded[owners[places]] * shares[places])
         vectors[unknown] = unit(vectors[unknown])

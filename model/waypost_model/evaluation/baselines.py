@@ -20,7 +20,7 @@ SIMILAR_BUGS_SHARE = 0.2
 
 
 def bm25(case: Case, corpus: Corpus) -> Floats:
-    keys, times = tally(t.joined([t.terms(case.text), t.compounds(t.words(case.text))]))
+    keys, times = tally(t.joined([t.terms(case.text), t.compounds(case.text)]))
     return match(corpus.files, BODY, keys, "length").bm25(times.astype(float))
 
 

@@ -1,17 +1,18 @@
 """The index of commits, brought up to date by commit id: a rebase costs only its new commits."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from waypost_model.arrays import as_array
+from waypost_model.arrays import Array, Ints, Ragged, bounds_of
 from waypost_model.history.log import Commit, read_commits
 from waypost_model.history.tracker import gist
+from waypost_model.index.postings import Postings
 from waypost_model.index.scoring import Field
-from waypost_model.index.segment import Row, Segment, identities, identity
+from waypost_model.index.segment import Segment, as_lists, identities, identity
 from waypost_model.index.snapshot import Index
 from waypost_model.java.paths import file_stem
 from waypost_model.parallel import chunks, in_workers
@@ -65,21 +66,37 @@ def issue_ids(message: str) -> list[str]:
 
 def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequence[str]]) -> Segment:
     prefix, ids = job
-    return Segment.of([_row(commit, prefix, past_reports) for commit in read_commits(root / prefix, ids)])
-
-
-def _row(commit: Commit, prefix: str, past_reports: Mapping[str, str]) -> Row:
-    named = issue_ids(commit.message) if past_reports else []
-    reports = [gist(past_reports[id_]) for id_ in named if id_ in past_reports]
-    text = "\n".join([without_links(commit.message), *reports]) if commit.changed else ""
-    terms = t.terms(text)
-    keys = [MESSAGE(terms), MESSAGE(t.compounds(t.words(text))), MESSAGE_PAIRS(t.pairs(terms))]
-    numbers = {"time": commit.time, "is_fix": commit.is_fix or bool(reports), "length": len(terms)}
-    lists = {
-        "parents": identities(commit.parents),
-        "paths": identities([prefix + path for path in commit.changed]),
-        "names": t.keys(map(file_stem, commit.changed)),
-        "renames": identities([prefix + path for rename in commit.renames for path in rename]),
-        "subject": as_array(commit.subject.encode()),
+    commits = read_commits(root / prefix, ids)
+    reports = [_reports_named(commit, past_reports) for commit in commits]
+    tokens = t.Tokens("\n".join(map(_one_line, commits, reports)))
+    terms, compounds = tokens.by_line(t.Token.TERM), tokens.by_line(t.Token.COMPOUND)
+    pairs, pair_rows = t.pairs_within(terms)
+    keys = t.joined([MESSAGE(terms.values), MESSAGE(compounds.values), MESSAGE_PAIRS(pairs)])
+    postings = Postings.of(keys, np.concatenate([terms.owners, compounds.owners, pair_rows]))
+    numbers: dict[str, Sequence[int] | Ints] = {
+        "time": [commit.time for commit in commits],
+        "is_fix": [commit.is_fix or bool(named) for commit, named in zip(commits, reports, strict=True)],
+        "length": terms.sizes,
     }
-    return Row(commit.id, t.joined(keys), numbers, lists)
+    lists = {
+        "parents": _listed(identities, [commit.parents for commit in commits]),
+        "paths": _listed(identities, [[prefix + path for path in commit.changed] for commit in commits]),
+        "names": _listed(t.keys, [list(map(file_stem, commit.changed)) for commit in commits]),
+        "renames": _listed(identities, [[prefix + path for pair in c.renames for path in pair] for c in commits]),
+        "subject": as_lists([commit.subject for commit in commits]),
+    }
+    return Segment.of_columns([commit.id for commit in commits], postings, numbers, lists)
+
+
+def _reports_named(commit: Commit, past_reports: Mapping[str, str]) -> list[str]:
+    named = issue_ids(commit.message) if past_reports else []
+    return [gist(past_reports[id_]) for id_ in named if id_ in past_reports]
+
+
+def _one_line(commit: Commit, reports: list[str]) -> str:
+    """All commits are split into terms at once, as the lines of one text."""
+    return " ".join([without_links(commit.message), *reports]).replace("\n", " ") if commit.changed else ""
+
+
+def _listed(numbered: Callable[[list[str]], Array], lists: Sequence[Sequence[str]]) -> Ragged:
+    return Ragged(numbered([name for names in lists for name in names]), bounds_of([len(names) for names in lists]))

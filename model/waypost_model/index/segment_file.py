@@ -10,10 +10,12 @@ import numpy as np
 from xxhash import xxh3_128
 
 from waypost_model.arrays import Array, Ragged
+from waypost_model.index.postings import Postings
 from waypost_model.index.segment import Segment
 from waypost_model.storage import replacing
 
 _ALIGNMENT = 64
+_RUNS = "runs of postings"
 _Layout = list[tuple[str, str, int]]  # each array's name, type and length
 
 
@@ -42,10 +44,10 @@ def write_segment(segment: Segment, folder: Path) -> Segment:
 
 
 def _serialized(segment: Segment) -> list[bytes | memoryview]:
-    arrays: dict[str, Array] = {"postings/": segment.postings}
-    arrays |= {f"numbers/{name}": _narrowed(column) for name, column in segment.numbers.items()}
-    for name, lists in segment.lists.items():
-        arrays |= {f"values/{name}": lists.values, f"bounds/{name}": lists.bounds}
+    arrays: dict[str, Array] = {"keys/": segment.postings.keys}
+    arrays |= {f"numbers/{name}": _narrowed(column, np.int8) for name, column in segment.numbers.items()}
+    for name, lists in {**segment.lists, _RUNS: segment.postings.runs}.items():
+        arrays |= {f"values/{name}": lists.values, f"bounds/{name}": _narrowed(lists.bounds, np.int32)}
     layout = msgspec.msgpack.encode([(name, array.dtype.str, len(array)) for name, array in arrays.items()])
     header = len(layout).to_bytes(4, "little") + layout
     pieces: list[bytes | memoryview] = [header, _padding(len(header))]
@@ -54,24 +56,24 @@ def _serialized(segment: Segment) -> list[bytes | memoryview]:
     return pieces
 
 
-def _narrowed(column: Array) -> Array:
+def _narrowed(column: Array, narrowest: type[np.integer]) -> Array:
     """Most numbers are flags or small counts."""
     largest = np.abs(column.astype(np.int64)).max()
-    return column.astype(np.int8 if largest < 2**7 else np.int32 if largest < 2**31 else np.int64, copy=False)
+    return column.astype(narrowest if largest < 2**7 else np.int32 if largest < 2**31 else np.int64, copy=False)
 
 
 def _mapped(path: Path) -> Segment:
     with path.open("rb") as stream:
         data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
     offset = 4 + int.from_bytes(data[:4], "little")
-    groups: dict[str, dict[str, Array]] = {"postings": {}, "numbers": {}, "values": {}, "bounds": {}}
+    groups: dict[str, dict[str, Array]] = {"keys": {}, "numbers": {}, "values": {}, "bounds": {}}
     for label, dtype, length in msgspec.msgpack.decode(data[4:offset], type=_Layout):
         offset += len(_padding(offset))
         group, _, name = label.partition("/")
         groups[group][name] = np.frombuffer(data, dtype, length, offset)
         offset += groups[group][name].nbytes
     lists = {name: Ragged(values, groups["bounds"][name]) for name, values in groups["values"].items()}
-    return Segment(groups["postings"][""], groups["numbers"], lists, path.name)
+    return Segment(Postings(groups["keys"][""], lists.pop(_RUNS)), groups["numbers"], lists, path.name)
 
 
 def _padding(size: int) -> bytes:

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, bounds_of
-from waypost_model.index.segment import MOST_COUNT, OWNER, Segment, identities, identity, rows_of, runs_of
+from waypost_model.index.postings import counts_of, rows_of
+from waypost_model.index.segment import OWNER, Segment, identities, identity
 
 LARGEST_MERGE = 4_000_000
 """Postings. Bounds the time and memory of one update, whatever the size of the workspace."""
@@ -69,13 +69,14 @@ class Index:
         return self.column(OWNER)
 
     def hits(self, keys: Keys) -> Hits:
-        starts, ends = runs_of(self._postings, keys)
+        edges = np.array([segment.postings.edges(keys) for segment in self.segments], np.int64)
+        starts, ends = edges.reshape(len(self.segments), 2, len(keys)).swapaxes(0, 1)
         segments, which = found = (ends > starts).nonzero()
-        starts, ends = starts[found], ends[found]
-        postings, sizes = _joined_slices(self._postings, segments, starts, ends, np.uint64), ends - starts
-        rows = rows_of(postings)
+        starts, ends, runs = starts[found], ends[found], [segment.postings.runs for segment in self.segments]
+        entries, sizes = _joined_slices(runs, segments, starts, ends), ends - starts
+        rows = rows_of(entries)
         rows += self._starts.take(segments).repeat(sizes)
-        hits = Hits(which.repeat(sizes), rows, postings.view(np.int64) & MOST_COUNT)
+        hits = Hits(which.repeat(sizes), rows, counts_of(entries))
         if self.count == self.size:
             return hits
         (alive,) = self.live.take(rows).nonzero()
@@ -83,9 +84,11 @@ class Index:
 
     def frequencies(self, keys: Keys) -> Ints:
         """In how many live rows each key occurs; unlike `hits`, this is as quick for a common key as a rare."""
-        starts, ends = runs_of(self._postings + self._dead_postings, keys)
-        counts, live = ends - starts, len(self.segments)
-        frequencies: Ints = counts[:live].sum(axis=0) - counts[live:].sum(axis=0)
+        total = np.zeros((2, len(keys)), np.int64)
+        for segment, dead in zip(self.segments, self._dead_entries, strict=True):
+            edges = segment.postings.edges(keys)
+            total += edges if dead is None else edges - dead.searchsorted(edges)
+        frequencies: Ints = total[1] - total[0]
         return frequencies
 
     def column(self, name: str) -> Ints:
@@ -114,9 +117,7 @@ class Index:
             here = segments == number
             edges[here] = lists[number].bounds.take(edges[here])
         starts, ends = edges.T
-        kind = lists[0].values.dtype if lists else np.uint32
-        values = _joined_slices([each.values for each in lists], segments, starts, ends, kind)
-        return Ragged(values, bounds_of(ends - starts))
+        return Ragged(_joined_slices(lists, segments, starts, ends), bounds_of(ends - starts))
 
     def text(self, name: str, row: int) -> str:
         return self.values(name, row).tobytes().decode(errors="surrogateescape")
@@ -132,12 +133,8 @@ class Index:
         return bounds_of([len(segment) for segment in self.segments])
 
     @cached_property
-    def _postings(self) -> list[Array]:
-        return [segment.postings for segment in self.segments]
-
-    @cached_property
-    def _dead_postings(self) -> list[Array]:
-        return [segment.dead_postings(live) for segment, live in self.parts() if not live.all()]
+    def _dead_entries(self) -> list[Ints | None]:
+        return [None if live.all() else segment.postings.dead_entries(live) for segment, live in self.parts()]
 
     @cached_property
     def _columns(self) -> dict[str, Ints]:
@@ -148,9 +145,11 @@ class Index:
         return {}
 
 
-def _joined_slices(arrays: Sequence[Array], which: Ints, starts: Ints, ends: Ints, kind: DTypeLike) -> Array:
-    runs = zip(which.tolist(), starts.tolist(), ends.tolist(), strict=True)
-    return np.concatenate([np.empty(0, kind), *[arrays[number][start:end] for number, start, end in runs]])
+def _joined_slices(parts: Sequence[Ragged], which: Ints, starts: Ints, ends: Ints) -> Array:
+    """Slices of the parts' values, end to end."""
+    values, runs = [part.values for part in parts], zip(which.tolist(), starts.tolist(), ends.tolist(), strict=True)
+    nothing = values[0][:0] if values else np.empty(0, np.uint32)
+    return np.concatenate([nothing, *[values[number][start:end] for number, start, end in runs]])
 
 
 def _tidied(parts: list[tuple[Segment, Mask]]) -> list[tuple[Segment, Mask]]:

@@ -40,33 +40,33 @@ def file_rows(path: str, text: str) -> list[Row]:
     # The licence and the imports say nothing that the body doesn't, and would match any report.
     preamble_lines = java.declarations[0].first_line if java.declarations else 0
     body = text.split("\n", preamble_lines)[-1]
-    words = t.words_with_line_breaks("\n" * preamble_lines + body)
-    lines = t.terms_by_line(words)
-    identifiers = t.identifiers(words)
+    tokens = t.Tokens("\n" * preamble_lines + body)
+    lines, identifiers = tokens.by_line(t.Token.TERM), tokens.of(t.Token.IDENTIFIER)
     literals = _STRING.findall(body)
 
-    name_terms = t.terms(stem)
-    member_terms = t.terms(" ".join(member.name for member in members))
+    name = t.Tokens(stem)
+    name_terms, member_terms = name.of(t.Token.TERM), t.terms_by_line("\n".join(member.name for member in members))
+    phrases = t.terms_by_line("\n".join(literal for literal in literals if " " in literal))
     purpose = t.joined(_lines_between(lines, found.first_line, found.name_line) for found in types)
-    parents = t.keys(name for found in types for name in supertypes(found))
+    parents = t.keys(parent for found in types for parent in supertypes(found))
     keys = [
         BODY(lines.values),
-        BODY(t.compounds(words)),
+        BODY(tokens.of(t.Token.COMPOUND)),
         EXACT(identifiers),
         EXACT(t.keys(literal for literal in literals if _KEY_LIKE.fullmatch(literal))),
-        MEMBER_WORDS(t.joined([member_terms, _pairs_within([member.name for member in members])])),
+        MEMBER_WORDS(t.joined([member_terms.values, t.pairs_within(member_terms)[0]])),
         MEMBER(t.keys(member.name for member in members)),
         TYPE(t.keys({stem, *(found.name for found in types)})),
         SUPERTYPE(parents),
-        NAME_WORDS(t.joined([name_terms, t.pairs(name_terms), t.compounds(t.words(stem))])),
+        NAME_WORDS(t.joined([name_terms, t.pairs(name_terms), name.of(t.Token.COMPOUND)])),
         FOLDER_WORDS(np.unique(t.terms(folder))),
         PURPOSE(purpose),
-        QUOTED(_pairs_within([literal for literal in literals if " " in literal])),
+        QUOTED(t.pairs_within(phrases)[0]),
     ]
     outline = [found for found in java.declarations if found.kind is not Kind.FIELD]
     numbers = {
         "length": len(lines.values),
-        "member_length": len(member_terms),
+        "member_length": len(member_terms.values),
         "name_length": len(name_terms),
         "name": t.key(stem),
         "subject": t.key(tested_class(stem)),
@@ -137,9 +137,3 @@ def _span(found: Declaration) -> tuple[int, ...]:
 
 def _lines_between(lines: Ragged, first: int, end: int) -> Keys:
     return lines.values[lines.bounds[first] : lines.bounds[end]]
-
-
-def _pairs_within(phrases: list[str]) -> Keys:
-    lines = t.terms_by_line(t.words_with_line_breaks("\n".join(phrases)))
-    owners = lines.owners
-    return t.pairs(lines.values).compress(owners[:-1] == owners[1:])

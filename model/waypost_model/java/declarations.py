@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-JAVA = Language(tree_sitter_java.language())
+from waypost_model.java.syntax import outline
 
 
 class Kind(IntEnum):
@@ -67,15 +66,14 @@ class Declaration:
 @dataclass(frozen=True, slots=True)
 class JavaFile:
     package: str
-    root: Node
     declarations: list[Declaration]
 
 
 def parse_java(text: str) -> JavaFile:
-    root = Parser(JAVA).parse(text.encode(errors="replace")).root_node
+    root = outline(text.encode(errors="replace"))
     clause = next((child for child in root.named_children if child.type == "package_declaration"), None)
     names = [part for part in clause.named_children if "identifier" in part.type] if clause else []
-    return JavaFile(text_of(names[0]) if names else "", root, list(_declared_in(root, None, 0)))
+    return JavaFile(text_of(names[0]) if names else "", list(_declared_in(root, None, 0)))
 
 
 def supertypes(declaration: Declaration) -> list[str]:

@@ -113,7 +113,7 @@ class DeepLoc:
 
 def sentences(report: Report) -> Ragged:
     parts = _SENTENCE_END.split(report.description[:4000])
-    lines = t.terms_by_line(t.words_with_line_breaks("\n".join(parts)))
+    lines = t.terms_by_line("\n".join(parts))
     return _first_rows(lines, MOST_SENTENCES)
 
 

@@ -57,7 +57,7 @@ class Query:
         labels = _LEADING_TAGS.match(report.summary)
         return cls(
             Bag.of(
-                t.joined([summary_terms, t.compounds(t.words(report.summary))]),
+                t.joined([summary_terms, t.compounds(report.summary)]),
                 _interleaved_compounds(description, description_terms),
                 MOST_TERMS,
             ),
@@ -68,7 +68,7 @@ class Query:
 
 def _interleaved_compounds(text: str, terms: Keys) -> Keys:
     """Terms and compounds, each about where it stood, so that a cut keeps the start of the text."""
-    compounds = t.compounds(t.words(text))
+    compounds = t.compounds(text)
     places = np.concatenate([np.linspace(0, 1, len(terms)), np.linspace(0, 1, len(compounds))])
     return np.concatenate([terms, compounds])[np.argsort(places, kind="stable")]
 

@@ -6,7 +6,9 @@ by itself, and the result depends on nothing but that file.
 
 import re
 import threading
+from array import array
 from collections.abc import Callable, Iterable
+from enum import IntEnum
 from functools import lru_cache
 from zlib import crc32
 
@@ -32,32 +34,56 @@ _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte in b"_\n" or byte > 127 
 _stemmers = threading.local()
 
 
+class Token(IntEnum):
+    TERM = 0
+    """A stemmed part of a word: `parseURIs` gives `pars`, `uri`."""
+    COMPOUND = 1
+    """A word of several parts as one term, so that `ToolBar` meets `toolbar`."""
+    IDENTIFIER = 2
+    """The exact spelling of a word that has a capital or an underscore."""
+    LINE_BREAK = 3
+
+
+class Tokens:
+    """All that a text's words give, from one pass over them."""
+
+    def __init__(self, text: str) -> None:
+        line_words = _spaced(text).replace(b"\n", b" " + _LINE_BREAK + b" ").split()
+        self._keys, self._kinds = _TOKENS.of(line_words).reshape(-1, 2).T.copy()
+
+    def of(self, kind: Token) -> Keys:
+        return self._keys.compress(self._kinds == kind.value)
+
+    def by_line(self, kind: Token) -> Ragged:
+        (places,), (breaks,) = ((self._kinds == each.value).nonzero() for each in (kind, Token.LINE_BREAK))
+        bounds = np.zeros(len(breaks) + 2, np.int64)
+        bounds[1:-1], bounds[-1] = places.searchsorted(breaks), len(places)
+        return Ragged(self._keys.take(places), bounds)
+
+
 def terms(text: str) -> Keys:
-    """The stemmed parts of each word, in order: `parseURIs` gives `pars`, `uri`."""
-    return _PARTS.of(words(text))
+    """As `Token.TERM`; quicker where nothing else is wanted."""
+    return _TERMS.of(words(text))
 
 
-def terms_by_line(line_words: list[bytes]) -> Ragged:
-    """The terms of each line, from `words_with_line_breaks`."""
-    marked = _PARTS.of(line_words)
-    breaks = np.flatnonzero(marked == 0)
-    bounds = np.concatenate([[0], breaks - np.arange(len(breaks)), [len(marked) - len(breaks)]])
-    return Ragged(marked[marked != 0], bounds)
+def terms_by_line(text: str) -> Ragged:
+    return Tokens(text).by_line(Token.TERM)
 
 
-def compounds(some_words: Iterable[bytes]) -> Keys:
-    """Each compound as one term, so that `ToolBar` meets `toolbar`."""
-    return _COMPOUNDS.of(some_words)
-
-
-def identifiers(some_words: Iterable[bytes]) -> Keys:
-    """The exact spelling of each word that has a capital or an underscore."""
-    return _IDENTIFIERS.of(some_words)
+def compounds(text: str) -> Keys:
+    return Tokens(text).of(Token.COMPOUND)
 
 
 def pairs(sequence: Keys) -> Keys:
     """One key for each two neighbouring terms."""
     return pair(sequence[:-1], sequence[1:])
+
+
+def pairs_within(lines: Ragged) -> tuple[Keys, Ints]:
+    """The pairs that do not cross from one line to the next, and the line of each."""
+    owners = lines.owners
+    (places,) = (owners[:-1] == owners[1:]).nonzero()
+    return pairs(lines.values).take(places), owners.take(places)
 
 
 def pair(first: Keys, second: Keys) -> Keys:
@@ -68,21 +94,12 @@ def words(text: str) -> list[bytes]:
     return _spaced(text).split()
 
 
-def words_with_line_breaks(text: str) -> list[bytes]:
-    return _spaced(text).replace(b"\n", b" " + _LINE_BREAK + b" ").split()
-
-
 def split_identifier(word: str) -> list[str]:
     return [part.lower() for part in _PART.findall(word)]
 
 
-def stems(word: str) -> list[str]:
-    parts = split_identifier(word)
-    return [_stem(part) for part in parts if len(part) > 1 and part not in STOP_WORDS]
-
-
 def key(spelling: str) -> int:
-    return crc32(spelling.encode(errors="replace")) or 1  # 0 marks a line break
+    return crc32(spelling.encode(errors="replace")) or 1  # 0 stands for no term
 
 
 def keys(spellings: Iterable[str]) -> Keys:
@@ -104,37 +121,41 @@ def _stem(word: str) -> str:
     return str(_stemmers.english.stemWord(word))
 
 
-def _compound(word: str) -> list[str]:
-    parts = [] if word.isalpha() and word[1:].islower() else split_identifier(word)
-    return [_stem("".join(parts))] if len(parts) > 1 else []
+def _terms_of(parts: list[str]) -> list[int]:
+    return [key(_stem(part)) for part in parts if len(part) > 1 and part not in STOP_WORDS]
 
 
-def _identifier(word: str) -> list[str]:
-    return [word] if len(word) > 1 and ("_" in word or word != word.lower()) else []
+def _tokens_of(word: str) -> list[int]:
+    """Keys, each followed by its kind."""
+    if word == _LINE_BREAK.decode():
+        return [0, Token.LINE_BREAK]
+    parts = split_identifier(word)
+    tokens = [number for term in _terms_of(parts) for number in (term, Token.TERM)]
+    if len(parts) > 1 and not (word.isalpha() and word[1:].islower()):
+        tokens += key(_stem("".join(parts))), Token.COMPOUND
+    if len(word) > 1 and ("_" in word or word != word.lower()):
+        tokens += key(word), Token.IDENTIFIER
+    return tokens
 
 
 class _Memo(dict[bytes, bytes]):
-    """Packed keys by word. Code repeats its words, so most of tokenizing is one lookup and one join."""
+    """Packed numbers by word. Code repeats its words, so most of tokenizing is one lookup and one join."""
 
     CAPACITY = 200_000
 
-    def __init__(self, spell: Callable[[str], list[str]]) -> None:
-        self._spell = spell
+    def __init__(self, numbers_of: Callable[[str], list[int]]) -> None:
+        self._numbers_of = numbers_of
 
     def of(self, some_words: Iterable[bytes]) -> Keys:
         if len(self) > self.CAPACITY:
             self.clear()
-        return np.frombuffer(b"".join(map(self.__getitem__, some_words)), "<u4")
+        return np.frombuffer(b"".join(map(self.__getitem__, some_words)), np.uint32)
 
     def __missing__(self, word: bytes) -> bytes:
-        if word == _LINE_BREAK and self is _PARTS:
-            packed = bytes(4)
-        elif len(word) > LONGEST_WORD:
+        if len(word) > LONGEST_WORD:
             return b""
-        else:
-            packed = b"".join([key(part).to_bytes(4, "little") for part in self._spell(word.decode())])
-        self[word] = packed
+        self[word] = packed = array("I", self._numbers_of(word.decode())).tobytes()
         return packed
 
 
-_PARTS, _COMPOUNDS, _IDENTIFIERS = _Memo(stems), _Memo(_compound), _Memo(_identifier)
+_TERMS, _TOKENS = _Memo(lambda word: _terms_of(split_identifier(word))), _Memo(_tokens_of)

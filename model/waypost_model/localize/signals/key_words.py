@@ -3,8 +3,8 @@
 import numpy as np
 
 from waypost_model.arrays import Array, Floats, Ints, followed_by, max_by, places_of, sum_by, table_of
+from waypost_model.index.postings import MOST_COUNT
 from waypost_model.index.scoring import Field, match
-from waypost_model.index.segment import MOST_COUNT
 from waypost_model.index.sources import FOLDER_WORDS, PURPOSE
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.reading import Reading
@@ -20,7 +20,7 @@ def facts(inquiry: Inquiry) -> Signals:
     summary = t.terms(report.summary)
     kinds = {
         "is_tag": inquiry.query.tags,
-        "is_compound": t.compounds(t.words(in_code)),
+        "is_compound": t.compounds(in_code),
         "is_part_of_name": t.terms(in_code),
         "is_capitalized": t.terms(capital),
     }
