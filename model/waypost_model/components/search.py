@@ -7,14 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Mask, best, relative
+from waypost_model.arrays import Floats, Ints, Keys, Mask, best
 from waypost_model.components.component import Visibility
 from waypost_model.components.rows import DOC, SHAPE, WORDS, component_in, shape_of
 from waypost_model.components.shelf import Stock
 from waypost_model.components.signatures import Signature, parse_signature
 from waypost_model.components.type_fit import type_fit
 from waypost_model.embedding.encoder import Encoder
-from waypost_model.index.scoring import match
+from waypost_model.index.scoring import Field, match
 from waypost_model.java.declarations import Kind
 from waypost_model.text import terms as t
 
@@ -54,33 +54,37 @@ def search(
     signature = parse_signature(query)
     text = " ".join([signature.name, *signature.parameter_names]) if signature else _ASKING.sub(" ", query)
     keys = np.unique(t.joined([t.terms(text), t.compounds(text)]))
-    words = relative(match(stock.index, WORDS, keys, "length", 0.5).bm25() * allowed)
+    words, javadoc = _bm25(stock, WORDS, keys, "length", allowed), _bm25(stock, DOC, keys, "doc_length", allowed)
     spelled = " ".join(t.split_identifier(text)) if signature else text
     vector = encoder.vector_of(spelled) if encoder and spelled.strip() else None
+    unknown = np.broadcast_to(0.0, len(allowed))
+    rough = unknown if vector is None else stock.rough_cosines(vector)
+    shape = shape_overlap(stock, signature.parameter_types, signature.returns) if signature else unknown
+
+    # From here on, only what is relevant is looked at: in a monorepo that is a small part of a million.
+    rows = np.flatnonzero(allowed & ((words > 0) | (rough > LEAST_COSINE - 0.1) | (shape > 0)))
+    words, javadoc = words.take(rows), javadoc.take(rows)
     # Until a component has its vector, its words stand in for its meaning.
-    has_vector = (stock.meaning_rows >= 0) & (vector is not None)
-    stand_in = 0.75 * words * ~has_vector
+    stand_in = 0.75 * words * (True if vector is None else stock.meaning_rows.take(rows) < 0)
+    standing, library_usage = (prior.take(rows) for prior in _priors(stock, weights))
+    fixed = stand_in + weights.words * words + weights.javadoc_words * javadoc + standing + _named(stock, text, rows)
+    promise = 2 + rough[rows] + fixed + _TYPES * shape[rows] + library_usage
+    finalists = best(promise, FINALISTS, stock.index.column("group").take(rows))
 
-    rough = stand_in if vector is None else stand_in + stock.rough_cosines(vector)
-    shape = _TYPES * shape_overlap(stock, signature.parameter_types, signature.returns) if signature else 0
-    javadoc = relative(match(stock.index, DOC, keys, "doc_length", 0.5).bm25() * allowed)
-    fixed = weights.words * words + weights.javadoc_words * javadoc + _standing(stock, weights) + _named(stock, text)
-    relevant = allowed & ((words > 0) | (rough > LEAST_COSINE - 0.1) | (shape > 0))
-    promise = 2 + rough + fixed + shape + _usage(weights, *stock.popularity)
-    rows = best(promise * relevant, FINALISTS, stock.index.column("group"))
-
-    cosines = stand_in[rows] if vector is None else stand_in[rows] + stock.cosines(vector, rows)
-    scores = cosines + fixed[rows] + usage_scores(stock, rows, weights)
+    rows = rows[finalists]
+    cosines = np.zeros(len(rows)) if vector is None else stock.cosines(vector, rows)
+    scores = cosines + fixed[finalists] + usage_scores(stock, rows, weights)
     if signature:
         return rows, scores + _signature_fit(stock, signature, rows)
-    close = (words[rows] > 0) | (cosines > LEAST_COSINE)
+    close = (words[finalists] > 0) | (cosines > LEAST_COSINE)
     return rows[close], scores[close]
 
 
 def most_used(stock: Stock, allowed: Mask) -> tuple[Ints, Floats]:
     """For a search by facets alone."""
-    standing = _standing(stock, WEIGHTS) + stock.is_curated + 0.5 * ~stock.is_library
-    promise = 2 + standing + _usage(WEIGHTS, *stock.popularity)
+    standing, library_usage = _priors(stock, WEIGHTS)
+    standing = standing + stock.is_curated + 0.5 * ~stock.is_library
+    promise = 2 + standing + library_usage
     rows = best(promise * allowed, 25 * FINALISTS, stock.index.column("group"))
     return rows, standing[rows] + usage_scores(stock, rows, WEIGHTS)
 
@@ -98,14 +102,22 @@ def _usage(weights: Weights, calls: Floats, classes: Floats) -> Floats:
     return usage
 
 
-def _named(stock: Stock, text: str) -> Floats:
-    column, spelled = stock.index.column, t.keys(word.decode() for word in t.words(text))
-    return _CLASS_NAMED * np.isin(column("class"), spelled) + _METHOD_NAMED * np.isin(column("name"), spelled)
+def _bm25(stock: Stock, field: Field, keys: Keys, length: str, allowed: Mask) -> Floats:
+    scores = np.zeros(len(allowed))
+    rows, shares = match(stock.index, field, keys, length, 0.5).bm25_shares(allowed)
+    scores[rows] = shares
+    return scores
+
+
+def _named(stock: Stock, text: str, rows: Ints) -> Floats:
+    spelled = t.keys(word.decode() for word in t.words(text))
+    is_class, is_method = (np.isin(stock.index.column(name).take(rows), spelled) for name in ("class", "name"))
+    return _CLASS_NAMED * is_class + _METHOD_NAMED * is_method
 
 
 @lru_cache(maxsize=1)
-def _standing(stock: Stock, weights: Weights) -> Floats:
-    """What speaks for a component apart from the query and its usage."""
+def _priors(stock: Stock, weights: Weights) -> tuple[Floats, Floats]:
+    """What speaks for each component whatever the query: its standing, and its usage within its library."""
     column = stock.index.column
     # A library explains most what matters most. A team's own code often has no Javadoc, whatever its worth.
     documented = np.where(stock.is_library, np.log1p(column("doc_length")) / 5, 0.8)
@@ -117,7 +129,7 @@ def _standing(stock: Stock, weights: Weights) -> Floats:
         + _OWN_CODE * ~stock.is_library
         + _CURATED * stock.is_curated
     )
-    return standing
+    return standing, _usage(weights, *stock.popularity)
 
 
 def shape_overlap(stock: Stock, parameter_types: Sequence[str], returns: str) -> Floats:

@@ -140,20 +140,16 @@ class Stock:
 
     def usable(self, caller: Caller | None) -> Mask:
         """Without a caller: what any main code could use, given the right package."""
-        column = self.index.column
-        visibility = column("visibility")
         if caller is None:
-            reachable = visibility > Visibility.PRIVATE
-        else:
-            is_home = self._on_shelves(lambda shelf: shelf.location == caller.root)
-            inherited = (visibility == Visibility.PROTECTED) & np.isin(column("class"), t.keys(caller.supertypes))
-            neighbour = (visibility > Visibility.PRIVATE) & (column("package") == identity(caller.package))
-            own = self.index.owners == identity(caller.path)
-            reachable = (visibility == Visibility.PUBLIC) | inherited | is_home & (neighbour | own)
-        from_test = caller is not None and is_test(caller.path)
-        for_tests = self._on_shelves(lambda shelf: shelf.for_tests)
-        fitting = from_test | ~for_tests & ((column("is_test") == 0) | self.is_library | self.is_curated)
-        usable: Mask = self.index.live & reachable & fitting
+            return self._usable_from_main_code
+        column, hidden = self.index.column, self._not_public
+        visibility = column("visibility")[hidden]
+        is_home = self._on_shelves(lambda shelf: shelf.location == caller.root)[hidden]
+        inherited = (visibility == Visibility.PROTECTED) & np.isin(column("class")[hidden], t.keys(caller.supertypes))
+        neighbour = (visibility > Visibility.PRIVATE) & (column("package")[hidden] == identity(caller.package))
+        own = self.index.owners[hidden] == identity(caller.path)
+        usable = (self.index.live if is_test(caller.path) else self._fit_for_main_code).copy()
+        usable[hidden] &= inherited | is_home & (neighbour | own)
         return usable
 
     def having(self, facets: Mapping[str, str]) -> Mask:
@@ -195,8 +191,23 @@ class Stock:
         are: Mask = self.index.column("kind") == kind
         return are
 
+    @cached_property
+    def _not_public(self) -> Ints:
+        return np.flatnonzero(self.index.column("visibility") < Visibility.PUBLIC)
+
+    @cached_property
+    def _fit_for_main_code(self) -> Mask:
+        is_main = (self.index.column("is_test") == 0) | self.is_library | self.is_curated
+        fit: Mask = self.index.live & is_main & ~self._on_shelves(lambda shelf: shelf.for_tests)
+        return fit
+
+    @cached_property
+    def _usable_from_main_code(self) -> Mask:
+        return self._fit_for_main_code & (self.index.column("visibility") > Visibility.PRIVATE)
+
     def _on_shelves(self, holds: Callable[[Shelf], bool]) -> Mask:
-        return np.array([holds(shelf) for shelf in self.shelves], bool)[self.shelf_numbers]
+        parts = (np.full(shelf.components.size, holds(shelf)) for shelf in self.shelves)
+        return np.concatenate([np.zeros(0, bool), *parts])
 
     def _library_uses(self, row: int) -> int:
         return round(float(np.expm1(self.popularity[0][row])))

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, followed_by, relative, sum_by, tally
+from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, followed_by, sum_by, tally
 from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract
-from waypost_model.components.rows import Fingerprint, component_in, fingerprint
+from waypost_model.components.rows import component_in, fingerprint
 from waypost_model.components.search import WEIGHTS, shape_overlap, usage_scores
 from waypost_model.components.shelf import Stock
 from waypost_model.components.type_fit import type_fit
@@ -68,7 +68,11 @@ def resemblance(
 ) -> Resemblance:
     index, component, prints = stock.index, given.component, fingerprint(given)
     vector = encoder.vector_of(component.explained_purpose) if encoder else None
-    promise = 1 + _word_promise(index, prints) + 0.02 * stock.popularity[0]
+    promise = 0.02 * stock.popularity[0]
+    promise += 1
+    for field in ("head", "doc", "code"):
+        rows, shares = _rare_matches(index, field, getattr(prints, field)).bm25_shares()
+        promise[rows] += shares
     ties = index.column("group")
     rows = best(promise * allowed, FINALISTS, ties)
     if vector is not None:
@@ -88,15 +92,12 @@ def resemblance(
     return Resemblance(rows, list(found.values()), name, head, doc, code, meaning, np.array(types), usage)
 
 
-def _word_promise(index: Index, prints: Fingerprint) -> Floats:
-    promise = np.zeros(index.size)
-    for name in ("head", "doc", "code"):
-        keys = np.unique(getattr(prints, name))
-        frequencies = index.frequencies(keys)
-        rarest = np.argsort(frequencies, kind="stable")[:_KEYS_PER_FIELD]
-        keys = keys[rarest[frequencies[rarest] <= max(_COMMONEST_KEY * index.count, 1000)]]
-        promise += relative(Matches(index, index.hits(keys), len(keys), f"{name}_length", 0.9).bm25())
-    return promise
+def _rare_matches(index: Index, field: str, keys: Keys) -> Matches:
+    keys = np.unique(keys)
+    frequencies = index.frequencies(keys)
+    rarest = np.argsort(frequencies, kind="stable")[:_KEYS_PER_FIELD]
+    keys = keys[rarest[frequencies[rarest] <= max(_COMMONEST_KEY * index.count, 1000)]]
+    return Matches(index, index.hits(keys), len(keys), f"{field}_length", 0.9)
 
 
 def _cosines(index: Index, rows: Ints, field: str, given: Keys) -> Floats:

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Keys, places_of, sum_by, table_of
+from waypost_model.arrays import Array, Floats, Ints, Keys, Mask, places_of, relative, sum_by, sums_of_equal, table_of
 from waypost_model.index.snapshot import Hits, Index
 
 SATURATION = 1.2
@@ -55,6 +55,11 @@ class Matches:
 
     def bm25(self, weights: Floats | float = 1.0) -> Floats:
         return self.total((self.rarity * weights).take(self.hits.key) * self._saturated)
+
+    def bm25_shares(self, allowed: Mask | None = None) -> tuple[Ints, Floats]:
+        """Only the rows that have a key, and each one's score as a share of the best."""
+        rows, scores = sums_of_equal(self.hits.row, self.rarity.take(self.hits.key) * self._saturated)
+        return rows, relative(scores if allowed is None else scores * allowed.take(rows))
 
     def presence(self, weights: Array) -> Floats:
         """For each row, the summed weight of the keys that it holds."""

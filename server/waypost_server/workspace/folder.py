@@ -23,6 +23,7 @@ from waypost_server.workspace.encoding import EncoderSupply, Vectorizer
 from waypost_server.workspace.ledger import Ledger
 from waypost_server.workspace.models import ModelSource, Warmer
 from waypost_server.workspace.settings import CONFIG_FILE, Settings, paths_from, read_settings
+from waypost_server.workspace.sightings import Sightings
 
 EVERYTHING = ""
 HISTORY = ".git"
@@ -65,9 +66,11 @@ class Folder:
         self.buffers: dict[str, str] = {}
         self.listing = discovery.Listing()
         self.dependencies_changed = True
+        self._sightings = Sightings(root)
         self.lister = Task("list of files", self._list)
         self.files, self.messages, self.components, self.usage = self._ledgers = [
-            Ledger(root, recipe, self.cache, self.buffers) for recipe in (FILES, MESSAGES, COMPONENTS, USAGE)
+            Ledger(root, recipe, self.cache, self.buffers, self._sightings)
+            for recipe in (FILES, MESSAGES, COMPONENTS, USAGE)
         ]
         self.chronicle = Chronicle(root, self.cache)
         self.curator = Curator(root, self.buffers)
@@ -162,6 +165,7 @@ class Folder:
     def _doubt(self, paths: set[str]) -> None:
         self.curator.due |= bool(paths & self.curator.followed)
         self.warmer.due = True
+        self._sightings.doubt(paths)
         for ledger in self._ledgers:
             ledger.doubt(self.listing.files, paths)
 
@@ -171,6 +175,7 @@ class Folder:
         return self._shelves[shelf.origin]
 
     def _list(self) -> None:
+        self._sightings.clear()
         old, self.listing = self.listing, discovery.list_sources(self.root)
         self.dependencies_changed |= old.build_files != self.listing.build_files
         self.chronicle.follow(self.listing.repositories)

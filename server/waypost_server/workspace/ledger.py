@@ -1,12 +1,11 @@
 """Keeping one index in step with files: only what differs in content is parsed again."""
 
 import logging
-import os
 import stat
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
@@ -18,11 +17,10 @@ from waypost_model.index.store import Stamp, Store, Stored
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress
 from waypost_server.workspace.chore import CachedChore, Steps
+from waypost_server.workspace.sightings import UNSETTLED, Sightings
 
 FILES_PER_JOB = 200
 SAVE_EVERY_JOBS = 25
-_UNSETTLED = 0
-_SETTLING_NANOSECONDS = 2 * 10**9  # a second write within the clock's grain would leave the same time
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +35,12 @@ class _Visit:
 
 
 class Ledger(CachedChore):
-    def __init__(self, root: Path, recipe: Recipe, cache: Path, buffers: Mapping[str, str]) -> None:
+    def __init__(
+        self, root: Path, recipe: Recipe, cache: Path, buffers: Mapping[str, str], sightings: Sightings
+    ) -> None:
         super().__init__(Store(cache / recipe.name))
         self.title = recipe.name
-        self._root, self._recipe, self._buffers = root, recipe, buffers
+        self._root, self._recipe, self._buffers, self._sightings = root, recipe, buffers, sightings
         self._listed: set[str] = set()
         self._doubted: set[str] | None = None
 
@@ -79,30 +79,16 @@ class Ledger(CachedChore):
 
     def _survey(self, paths: set[str]) -> tuple[list[_Visit], set[str]]:
         """The files whose time or size has changed, and those that are gone."""
-        visits, gone, base = [], set(), f"{self._root}{os.sep}"
-        settled = time.time_ns() - _SETTLING_NANOSECONDS
-        for path in sorted(paths):
-            known, buffer = self.state.stamps.get(path), self._buffers.get(path)
-            try:
-                status = os.lstat(base + path)
-            except OSError as error:
-                status = None
-                if isinstance(error, PermissionError) and path in self._listed:  # of its folder; reading will say so
-                    visits.append(_Visit(path, _UNSETTLED, 0, known, buffer))
-                    continue
-            if buffer is not None and (path in self._listed or status is None):
-                visits.append(_Visit(path, _UNSETTLED, 0, known, buffer))
-            elif status is None or path not in self._listed:
+        visits, gone, stamps = [], set(), self.state.stamps
+        for path in paths:
+            known, buffer, seen = stamps.get(path), self._buffers.get(path), self._sightings[path]
+            if buffer is not None and (path in self._listed or seen is None):
+                visits.append(_Visit(path, UNSETTLED, 0, known, buffer))
+            elif seen is None or path not in self._listed:
                 gone |= {path} if known else set()
-            elif not known or (known.modified, known.size) != (_changed_at(status), status.st_size):
-                modified = _changed_at(status) if status.st_mtime_ns < settled else _UNSETTLED
-                visits.append(_Visit(path, modified, status.st_size, known, None))
-        return visits, gone
-
-
-def _changed_at(status: os.stat_result) -> int:
-    """Both times count: a copy can keep the first, and only the second tells of new permissions."""
-    return (status.st_mtime_ns + status.st_ctime_ns) % 2**63
+            elif not known or known[:2] != seen or seen.modified == UNSETTLED:
+                visits.append(_Visit(path, *seen, known, None))
+        return sorted(visits, key=attrgetter("path")), gone
 
 
 def _read(root: Path, recipe: Recipe, visits: Sequence[_Visit]) -> tuple[dict[str, Stamp], list[str], Segment | None]:
