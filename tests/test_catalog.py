@@ -25,13 +25,24 @@ def test_a_java_entry_fills_in_its_facets_and_follows_its_method(shop):
     (entry,) = shop.json("catalog", "add", f"{COUPON}:9", "--facet", "domain=Retail")["entries"]
     assert (entry["name"], entry["location"]) == ("shop.checkout.Coupon.isExpired", f"{COUPON}:8")
     assert entry["facets"].items() >= {"domain": "Retail", "return_type": "primitive", "already_modified": "no"}.items()
-    moved = f"{SHOP}/offers/Coupon.java"
-    shop.put(moved, "\n\n" + (shop.root / COUPON).read_text().replace("shop.checkout", "shop.offers"))
+    moved = f"{SHOP}/Coupon.java"
+    shop.put(moved, "\n\n" + (shop.root / COUPON).read_text().replace("shop.checkout", "shop"))
     (shop.root / COUPON).unlink()
     assert listed(shop)[0]["location"] == f"{moved}:10"
     assert "already exists" in shop.json("catalog", "add", f"{moved}:11")["message"]
     shop.json("catalog", "remove", f"{moved}:11")
     assert listed(shop) == []
+
+
+def test_an_entry_stays_with_its_own_of_two_methods_with_one_signature(project):
+    reader, writer = (f"  class {name} {{\n    void close() {{}}\n  }}\n" for name in ("Reader", "Writer"))
+    project.put("Pipe.java", f"package io;\nclass Pipe {{\n{reader}{writer}}}")
+    project.json("catalog", "add", "Pipe.java:7", "--name", "flusher")
+    project.json("catalog", "add", "Pipe.java:4")
+    project.put("Pipe.java", f"package io;\n\n\n\nclass Pipe {{\n{reader}{writer}}}")
+    assert [entry["location"] for entry in listed(project)] == ["Pipe.java:10", "Pipe.java:7"]
+    project.put("Pipe.java", f"package io;\n\n\n\nclass Pipe {{\n{writer}}}")
+    assert [entry["location"] for entry in listed(project)] == ["Pipe.java:7", "Pipe.java:4"]
 
 
 def test_entries_of_any_language_take_part_in_find(shop):

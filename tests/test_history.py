@@ -135,4 +135,11 @@ def test_past_reports_speak_for_the_commits_that_name_them(shop):
     shop.commit("Round down (#417)")
     shop.put("gh.json", EXPORTS["gh.json"])
     assert shop.localize("overseas surcharge twice").files == []
-    assert shop.localize("overseas surcharge twice", reports=["gh.json"]).files[0].path.endswith("Shipping.java")
+    answer = shop.localize("overseas surcharge twice", reports=["gh.json"])
+    assert answer.files[0].path.endswith("Shipping.java")
+    assert answer.notes == []
+
+
+def test_past_reports_that_no_commit_names_are_said_to_be_unused(shop):
+    shop.put("gh.json", EXPORTS["gh.json"])
+    assert "no commit message has any of their ids" in shop.localize("coupon", reports=["gh.json"]).notes[0]

@@ -10,8 +10,11 @@ from support import COUPON_REPORT, Project, assert_refused
 from test_evaluate import case, cases_file
 from waypost_model.evaluation.cases import read_cases
 from waypost_model.evaluation.replay import Replay
+from waypost_model.localize.dossier import Dossier
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.model import shipped_model
+from waypost_model.localize.ranker import Names
+from waypost_model.training.examples import Example
 from waypost_model.training.paper_inputs import Pairer
 from waypost_model.training.samples import Sampler
 
@@ -78,6 +81,21 @@ async def test_training_is_adopted_where_better_and_a_running_server_picks_it_up
         assert (again["adopted"], again["after"]) == (False, trained["after"])
         project.run("train", "--forget")
         assert (await session.paths("Invoice cannot save the invoice"))[0] == "Invoice.java"
+
+
+def test_a_ranker_fitted_from_nothing_learns_which_signal_matters():
+    from waypost_model.training.ranker_fit import fit_ranker
+
+    generator = np.random.default_rng(0)
+
+    def example():
+        is_fixed = np.arange(40) == generator.integers(40)
+        signals = {"noise": generator.random(40), "clue": is_fixed + generator.random(40) / 2}
+        return Example("p", Dossier(signals, {"fact": np.ones(3)}, {"word": generator.random((40, 3))}), is_fixed, 1)
+
+    learned, held_out = [example() for _ in range(640)], [example() for _ in range(20)]
+    ranker = fit_ranker(learned, Names.of(learned[0].dossier), networks=1)
+    assert all(each.is_fixed[ranker.probabilities(each.dossier).argmax()] for each in held_out)
 
 
 def test_too_little_history_is_said(shop):

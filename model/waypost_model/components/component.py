@@ -56,6 +56,11 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
         return owner.rpartition(".")[2]
 
     @property
+    def signature_with_class(self) -> str:
+        """`void Inner.run()`: it tells apart the methods of one file that have the same signature."""
+        return self.signature.replace(f"{self.simple_name}(", f"{self.class_name}.{self.simple_name}(", 1)
+
+    @property
     def purpose(self) -> str:
         """What it is for, whatever class it was put in."""
         return f"{' '.join(split_identifier(self.simple_name))}. {self.summary}"[:240]

@@ -33,7 +33,7 @@ _CALLED = re.compile(r"\.(\w+)\(")
 _OPERATOR = re.compile(r"[=!<>]=|&&|\|\||<<|>>|\+\+|[-+*/%^?]|\b(?:for|while|if|null|throw|try|instanceof)\b")
 # Read on the reversed text, where each starts with a rare character, which makes the search fast.
 _CALL_BACKWARDS = re.compile(r"\((\w+)(?:\.(\w+)|(?:><)? wen\b)")
-_VARIABLE = re.compile(r"[ (\t]([A-Z]\w*)(?:<[^;(){}=]{0,80}>)? (\w+) ?[=;,):]")
+_VARIABLE = re.compile(r"([A-Z](?<=[ (\t].)\w*+)(?:<[^;(){}=]{0,80}>)? (\w++) ?[=;,):]")
 _STATIC_IMPORT = re.compile(r"import static [\w.]*\.([A-Z]\w*)\.(\w+);")
 _RECORDS = msgspec.msgpack.Decoder(Component)
 # Most of a record is facets and repeated names; deflated against the usual facets, it takes half the room.

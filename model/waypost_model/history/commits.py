@@ -77,6 +77,7 @@ def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequen
         "time": [commit.time for commit in commits],
         "is_fix": [commit.is_fix or bool(named) for commit, named in zip(commits, reports, strict=True)],
         "length": terms.sizes,
+        "reports": [len(named) for named in reports],
     }
     lists = {
         "parents": _listed(identities, [commit.parents for commit in commits]),

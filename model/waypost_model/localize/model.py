@@ -14,6 +14,8 @@ from waypost_model.localize.ranker import Ranker
 from waypost_model.storage import replacing
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "model.npz"
+SIGNALS_EDITION = "0.2.0"
+"""The release that last changed what the signals mean. A model that was trained before it is not used."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -29,6 +30,7 @@ for command in (bugs.localize, bugs.evaluate, bugs.train, components.find, catal
 
 def main() -> None:
     tune()
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 - a closed one reads as empty
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112 - or Windows would run a repository's git.exe
     try:
         sys.exit(waypost.main(prog_name="waypost", standalone_mode=False))

@@ -10,8 +10,10 @@ from filelock import FileLock
 
 from waypost_model.components.catalog import Entry
 from waypost_model.components.catalog_csv import Sheet, format_catalog, parse_catalog
+from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract, component_at, extract_components
 from waypost_model.errors import InputError, WaypostError
+from waypost_model.java.declarations import Kind
 from waypost_model.java.paths import file_stem
 from waypost_model.storage import replacing
 from waypost_model.text.decoding import decode
@@ -77,6 +79,11 @@ class CatalogFile:
             raise InputError(f"no method or type is declared at {path}:{line + 1}")
         return extract
 
+    def distinct_signature(self, component: Component) -> str:
+        """What finds a component again in its file, when its entry has a name of the team's own."""
+        twins = sum(other.component.signature == component.signature for other in self._extracts_of(component.path))
+        return component.signature_with_class if twins > 1 else component.signature
+
     @contextmanager
     def editing(self) -> Iterator[Draft]:
         """The draft is written if the block changes its entries and finishes."""
@@ -129,4 +136,9 @@ class CatalogFile:
 
 def _same_member(extract: Extract, entry: Entry) -> bool:
     """The entry has a name of the team's own, or its class has moved to another package."""
-    return bool(entry.signature) and extract.component.signature == entry.signature
+    component = extract.component
+    owner, _, member = entry.name.rpartition(".")
+    is_neighbours = owner.startswith(f"{component.package}.") and not owner.endswith(f".{component.class_name}")
+    if is_neighbours and member == component.simple_name and component.kind is not Kind.TYPE:
+        return False  # the entry's own member is gone, and this is its namesake in another class
+    return bool(entry.signature) and entry.signature in (component.signature, component.signature_with_class)

@@ -42,6 +42,9 @@ class Chronicle(CachedChore):
         self.note = ""
         try:
             self._catch_up(progress)
+            if self.past_reports and not self.state.index.column("reports").any():
+                example = next(iter(self.past_reports))
+                self.note = f"Past reports are not used: no commit message has any of their ids, such as {example}."
         except GitError as error:
             self.state = Stored()
             self.note = f"No history ({error}): files are ranked by their text alone."

@@ -7,10 +7,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from waypost_model import __version__
 from waypost_model.arrays import best
 from waypost_model.localize.corpus import Corpus
-from waypost_model.localize.model import Model, load_model, shipped_model
+from waypost_model.localize.model import SIGNALS_EDITION, Model, load_model, shipped_model
 from waypost_model.localize.signals.history import activity
 from waypost_model.progress import Progress
 from waypost_server.workspace.chore import Chore, Steps
@@ -21,7 +20,7 @@ MOST_WARMED = 8000
 
 
 def trained_model_path(cache: Path) -> Path:
-    return cache / f"model-{__version__}.npz"
+    return cache / f"model-{SIGNALS_EDITION}.npz"
 
 
 class ModelSource:
