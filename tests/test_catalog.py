@@ -45,6 +45,14 @@ def test_an_entry_stays_with_its_own_of_two_methods_with_one_signature(project):
     assert [entry["location"] for entry in listed(project)] == ["Pipe.java:7", "Pipe.java:4"]
 
 
+def test_an_entry_stays_with_its_own_overload(project):
+    source = "class Job {\n void run() {}\n void run(int n) {}\n class Step { void run(int n) {} }\n}"
+    project.put("Job.java", source)
+    project.json("catalog", "add", "Job.java:3")
+    project.put("Job.java", f"\n\n{source}")
+    assert listed(project)[0]["location"] == "Job.java:5"
+
+
 def test_entries_of_any_language_take_part_in_find(shop):
     shop.json(
         "catalog", "add", "https://example.com/iban.rb", "--summary", "Validates an IBAN", "--facet", "language=Ruby"

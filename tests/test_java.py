@@ -41,6 +41,7 @@ MEMBERS = [
     "@Tag(1) class Inner { void inner() { a = b / c; } }",
     "enum Kind { ONE(1) { int size() { return 1; } }; Kind(int size) {} }",
     "record Pair(int a) { int twice() { return 2 * a; } }",
+    "record /* of */ Point(int a) { int half() { return a / 2; } }",
     "void unclosed() { if (a) {",
 ]
 

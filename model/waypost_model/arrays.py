@@ -13,6 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Keys = NDArray[np.uint32]
 Mask = NDArray[np.bool_]
 
+_PLACE_BITS = 28
+
 
 @dataclass(frozen=True)
 class Ragged:
@@ -79,11 +81,11 @@ def tally(values: Array) -> tuple[Array, Ints]:
 
 
 def sums_of_equal(cells: Ints, values: Floats) -> tuple[Ints, Floats]:
-    """The distinct cells in order, and the sum of the values in each. Cells are below 2**35."""
-    packed = np.sort(cells << 28 | np.arange(len(cells)))  # a third of the time of `argsort`
-    ordered = packed >> 28
+    """The distinct cells in order, and the sum of the values in each. Cells are below 2**35, and fewer than 2**28."""
+    packed = np.sort(cells << _PLACE_BITS | np.arange(len(cells)))  # a third of the time of `argsort`
+    ordered = packed >> _PLACE_BITS
     is_first = ordered != np.concatenate([[-1], ordered[:-1]])
-    return ordered.compress(is_first), sum_by(is_first.cumsum() - 1, values.take(packed & 0xFFFFFFF), 0)
+    return ordered.compress(is_first), sum_by(is_first.cumsum() - 1, values.take(packed & (1 << _PLACE_BITS) - 1), 0)
 
 
 def find(ordered: Array, values: Array) -> Ints:

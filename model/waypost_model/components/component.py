@@ -56,9 +56,12 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
         return owner.rpartition(".")[2]
 
     @property
-    def signature_with_class(self) -> str:
-        """`void Inner.run()`: it tells apart the methods of one file that have the same signature."""
-        return self.signature.replace(f"{self.simple_name}(", f"{self.class_name}.{self.simple_name}(", 1)
+    def qualified_signature(self) -> str:
+        """With the classes that hold it: `void Pipe.Reader.close()`."""
+        symbol = self.name.removeprefix(f"{self.package}.")
+        if self.kind is Kind.TYPE:
+            return self.signature.replace(f" {self.simple_name}", f" {symbol}", 1)
+        return self.signature.replace(f"{self.simple_name}(", f"{symbol}(", 1)
 
     @property
     def purpose(self) -> str:

@@ -40,6 +40,7 @@ _LICENCES = {
 }
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+() -]+\w\)?)")
 _LOOP_WORD = re.compile(r"(?:for|while)\s*[(/]")
+_RECEIVER = re.compile(r"[\w)]\.")
 _GROWS = re.compile(r"\.(?:add|put|append|push)\(")
 _ALLOCATES = re.compile(r"new \w+\[[a-z]|\.(?:collect|toList|toArray|copyOf|split|clone)\(")
 _TRAVERSES = re.compile(r"\.(?:stream|forEach|addAll|putAll|arraycopy|fill)\(")
@@ -126,7 +127,7 @@ def _behaviour(component: Component, code: str, twins: int) -> dict[str, str]:
 def _calls_itself(component: Component, code: str) -> bool:
     own_receivers = ("this", component.class_name)
     befores = code.split(f"{component.simple_name}(")[:-1]
-    if not any(not before.endswith(".") or before[:-1].rstrip().endswith(own_receivers) for before in befores):
+    if all(_RECEIVER.fullmatch(before[-2:]) and not before[:-1].endswith(own_receivers) for before in befores):
         return False  # it only delegates, which shows without a parse
     for call in QueryCursor(_CALLS).captures(statements(code)).get("call", []):
         name, receiver, arguments = map(call.child_by_field_name, ("name", "object", "arguments"))

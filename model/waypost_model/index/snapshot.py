@@ -69,11 +69,11 @@ class Index:
         return self.column(OWNER)
 
     def hits(self, keys: Keys) -> Hits:
-        edges = np.array([segment.postings.edges(keys) for segment in self.segments], np.int64)
-        starts, ends = edges.reshape(len(self.segments), 2, len(keys)).swapaxes(0, 1)
-        segments, which = found = (ends > starts).nonzero()
-        starts, ends, runs = starts[found], ends[found], [segment.postings.runs for segment in self.segments]
-        entries, sizes = _joined_slices(runs, segments, starts, ends), ends - starts
+        postings = [segment.postings for segment in self.segments]
+        edges = np.array([each.edges(keys) for each in postings], np.int64).reshape(len(postings), 2, len(keys))
+        segments, which = (edges[:, 1] > edges[:, 0]).nonzero()
+        starts, ends = edges[segments, :, which].T
+        entries, sizes = _joined_slices([each.runs for each in postings], segments, starts, ends), ends - starts
         rows = rows_of(entries)
         rows += self._starts.take(segments).repeat(sizes)
         hits = Hits(which.repeat(sizes), rows, counts_of(entries))

@@ -23,13 +23,13 @@ _COMMENT_OR_LITERAL = rb"|".join(
 )
 _DEEPEST_BLOCK = 10
 _MOST_LEFT_OUT = 500  # tree-sitter looks through all the ranges for each token
-_RECORD = re.compile(rb"record\s+[^\s(<]{1,200}\s*[(<]")
+_RECORD = re.compile(rb"record[\s/]")
 
 
 def outline(source: bytes) -> Node:
     """A body's node has its whole text and extent, but may lack its children.
 
-    Broken code is parsed whole, and so is a file with a record, whose header looks like a method's.
+    Broken code is parsed whole, and so is a file that may have a record, whose header looks like a method's.
     """
     if not _RECORD.search(source):
         root = Parser(JAVA, included_ranges=list(_around_bodies(source))).parse(source).root_node

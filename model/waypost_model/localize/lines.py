@@ -24,9 +24,7 @@ def suspicious_lines(
     spans, lines = ranges(starts + firsts, starts + lasts + 1)
     lexical = relative_in(spans, reading.line_strengths[lines], count)
     literal = 10 * evidence.pointed_lines[lines] + lexical
-    has_terms = reading.lines.bounds[lines + 1] > reading.lines.bounds[lines]
-    eligible = np.flatnonzero((literal > 0) | has_terms & (max_by(spans, lexical, count)[spans] == 0))
-    kept = np.sort(eligible[best_of_each(spans[eligible], literal[eligible], LINES_EMBEDDED, count).values])
+    kept = _worth_embedding(reading, lines, spans, literal, count)
     spans, lines, lexical, literal = spans[kept], lines[kept], lexical[kept], literal[kept]
 
     meaning = _meaning(reading, lines, files[spans], words)
@@ -35,6 +33,14 @@ def suspicious_lines(
     leading = best_of_each(spans[is_close], scores[is_close].round(6), LINES_PER_METHOD, count)
     own_lines = (lines - starts[spans])[is_close]
     return [own_lines[leading[span]].tolist() for span in range(count)]
+
+
+def _worth_embedding(reading: Reading, lines: Ints, spans: Ints, literal: Floats, count: int) -> Ints:
+    """Places among `lines`, in order."""
+    has_terms = reading.lines.bounds[lines + 1] > reading.lines.bounds[lines]
+    has_no_lead = max_by(spans, literal, count)[spans] == 0
+    eligible = np.flatnonzero((literal > 0) | (has_terms & has_no_lead))
+    return np.sort(eligible[best_of_each(spans[eligible], literal[eligible], LINES_EMBEDDED, count).values])
 
 
 def _meaning(reading: Reading, lines: Ints, files: Ints, words: WordVectors) -> Floats:

@@ -31,11 +31,10 @@ class Location:
 def locate(evidence: MethodEvidence, model: Model) -> list[list[Location]]:
     """For each file, its most suspicious methods; in a file without methods, its type."""
     files, leading = evidence.reading.files, _leading_methods(evidence, model.methods)
-    chosen = [
-        (place, number, share)
-        for place, file in enumerate(files)
-        for number, share in leading.get(place, [(0, 1.0)][: len(file.spans)])
-    ]
+    for place, file in enumerate(files):
+        if place not in leading and len(file.spans):
+            leading[place] = [(0, 1.0)]
+    chosen = [(place, number, share) for place, shares in leading.items() for number, share in shares]
     spans = [(place, *files[place].spans[number, SPAN_NAME_LINE:].tolist()) for place, number, _ in chosen]
     lines = suspicious_lines(evidence, *np.array(spans, np.int64).reshape(-1, 3).T, words=model.words)
     located: list[list[Location]] = [[] for _ in files]

@@ -157,7 +157,7 @@ def _completed(file: CatalogFile, entry: Entry, history: Callable[[], HistoryFac
         name or found.name,
         f"{found.path}:{found.line + 1}",
         facets,
-        file.distinct_signature(found) if name else found.signature,
+        file.distinct_signature(found),
         summary or found.summary,
     )
 

@@ -13,7 +13,6 @@ from waypost_model.components.catalog_csv import Sheet, format_catalog, parse_ca
 from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract, component_at, extract_components
 from waypost_model.errors import InputError, WaypostError
-from waypost_model.java.declarations import Kind
 from waypost_model.java.paths import file_stem
 from waypost_model.storage import replacing
 from waypost_model.text.decoding import decode
@@ -66,10 +65,11 @@ class CatalogFile:
         path, line = place
         paths = [path] if (self.root / path).exists() else self._namesakes(path)
         named = [extract for p in paths for extract in self._extracts_of(p) if extract.component.name == entry.name]
-        named = named or [e for p in paths for e in self._extracts_of(p) if _same_member(e, entry)]
+        # Else the entry has a name of the team's own, or its class has moved to another package.
+        named = named or [e for p in paths for e in self._extracts_of(p) if _has_signature(e, entry)]
         if not named:
             return Located(entry, None)
-        extract = min(named, key=lambda e: (e.component.signature != entry.signature, abs(e.component.line - line)))
+        extract = min(named, key=lambda e: (not _has_signature(e, entry), abs(e.component.line - line)))
         return Located(replace(entry, location=f"{extract.component.path}:{extract.component.line + 1}"), extract)
 
     def declaration_at(self, path: str, line: int) -> Extract:
@@ -80,9 +80,9 @@ class CatalogFile:
         return extract
 
     def distinct_signature(self, component: Component) -> str:
-        """What finds a component again in its file, when its entry has a name of the team's own."""
+        """What tells a component from all others in its file."""
         twins = sum(other.component.signature == component.signature for other in self._extracts_of(component.path))
-        return component.signature_with_class if twins > 1 else component.signature
+        return component.qualified_signature if twins > 1 else component.signature
 
     @contextmanager
     def editing(self) -> Iterator[Draft]:
@@ -134,11 +134,5 @@ class CatalogFile:
         return self._by_stem.get(file_stem(path), [])
 
 
-def _same_member(extract: Extract, entry: Entry) -> bool:
-    """The entry has a name of the team's own, or its class has moved to another package."""
-    component = extract.component
-    owner, _, member = entry.name.rpartition(".")
-    is_neighbours = owner.startswith(f"{component.package}.") and not owner.endswith(f".{component.class_name}")
-    if is_neighbours and member == component.simple_name and component.kind is not Kind.TYPE:
-        return False  # the entry's own member is gone, and this is its namesake in another class
-    return bool(entry.signature) and entry.signature in (component.signature, component.signature_with_class)
+def _has_signature(extract: Extract, entry: Entry) -> bool:
+    return entry.signature in (extract.component.signature, extract.component.qualified_signature)

@@ -44,7 +44,8 @@ class Chronicle(CachedChore):
             self._catch_up(progress)
             if self.past_reports and not self.state.index.column("reports").any():
                 example = next(iter(self.past_reports))
-                self.note = f"Past reports are not used: no commit message has any of their ids, such as {example}."
+                unused = f"Past reports are not used: no commit message has any of their ids, such as {example}."
+                self.note = f"{self.note} {unused}".lstrip()
         except GitError as error:
             self.state = Stored()
             self.note = f"No history ({error}): files are ranked by their text alone."

@@ -120,7 +120,7 @@ def _content(root: Path, visit: _Visit) -> bytes:
     if visit.buffer is not None:
         return visit.buffer.encode(errors="replace")
     path = root / visit.path
-    if not stat.S_ISREG(path.lstat().st_mode):
+    if not stat.S_ISREG((status := path.lstat()).st_mode):
         raise InputError("a symbolic link" if path.is_symlink() else "not a regular file")
     with path.open("rb") as stream:
-        return stream.read(min(visit.size, LARGEST_SOURCE) + 4096)
+        return stream.read(min(status.st_size, LARGEST_SOURCE) + 4096)

@@ -48,8 +48,8 @@ def activity(corpus: Corpus) -> Signals:
 def _words_of_past_commits(inquiry: Inquiry) -> Floats:
     """All of a file's commit messages as one text: the words that people use for it."""
     touches, files = inquiry.touches_by_term, inquiry.corpus.files
-    cells, times = sums_of_equal(touches.term << 24 | touches.file, touches.focus / (1 + touches.age / 730))
-    terms, rows = cells >> 24, cells & 0xFFFFFF
+    cells, times = sums_of_equal(touches.term * files.size + touches.file, touches.focus / (1 + touches.age / 730))
+    terms, rows = np.divmod(cells, files.size)
     weights = rarity(np.bincount(terms, minlength=len(inquiry.term_weights)), files.count) * inquiry.term_weights
     changes: Floats = activity(inquiry.corpus)["changes"].take(rows)
     return sum_by(rows, weights.take(terms) * times / (times + 0.5 + 0.05 * changes), files.size)
