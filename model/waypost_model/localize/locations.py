@@ -12,8 +12,6 @@ from waypost_model.localize.model import Model
 from waypost_model.localize.ranker import Ranker
 
 METHODS_PER_FILE = 3
-METHODS_RANKED = 32
-"""Of each file. Ranking 100 finds no more on the valid splits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ def _leading_methods(evidence: MethodEvidence, ranker: Ranker) -> dict[int, list
 
 def _shares(evidence: MethodEvidence, ranker: Ranker) -> tuple[Ints, Ints, Floats]:
     """The files that have methods, and two tables with a row for each: its methods, and their shares."""
-    shortlists = evidence.shortlists(METHODS_RANKED)
+    shortlists = evidence.shortlists()
     places, slots = np.flatnonzero(shortlists.sizes), np.arange(shortlists.sizes.max(initial=0))
     is_real = slots < shortlists.sizes[places, None]
     methods = shortlists.values[shortlists.bounds[places, None] + slots * is_real]

@@ -9,6 +9,7 @@ from waypost_model.arrays import Array, Floats, Ints, Ragged, best_of_each, find
 from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
 from waypost_model.java.declarations import Kind
 from waypost_model.localize.dossier import Dossier
+from waypost_model.localize.evidence import CANDIDATES
 from waypost_model.localize.reading import Reading
 from waypost_model.localize.signals import Signals, chosen
 from waypost_model.text import terms as t
@@ -21,11 +22,11 @@ class MethodEvidence:
     reading: Reading
     word_facts: Signals
 
-    def shortlists(self, most: int) -> Ragged:
+    def shortlists(self) -> Ragged:
         """For each file, its likelier methods, best first."""
         files, count = self.reading.method_files, len(self.reading.rows)
         promise = sum(relative_in(files, self._signals[name], count) for name in ("words", "frame", "named", "length"))
-        return best_of_each(files, np.asarray(promise), most, count)
+        return best_of_each(files, np.asarray(promise), CANDIDATES, count)
 
     def dossier(self, methods: Ints) -> Dossier:
         """Of one file's methods, or of a table with a row for each file."""

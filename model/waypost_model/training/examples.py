@@ -11,7 +11,7 @@ from waypost_model.evaluation.truth import changed_lines, fixed_rows, is_changed
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.dossier import Dossier
-from waypost_model.localize.evidence import CANDIDATES, gather
+from waypost_model.localize.evidence import gather
 from waypost_model.localize.inquiry import Inquiry
 from waypost_model.localize.methods import MethodEvidence
 from waypost_model.localize.reading import Reading
@@ -55,7 +55,7 @@ def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
         return []
     reading, changes = Reading(Inquiry(corpus, case.report), rows), changed_lines(root, case)
     evidence = MethodEvidence(reading, key_words.facts(reading.inquiry))
-    shortlists, examples = evidence.shortlists(CANDIDATES), []
+    shortlists, examples = evidence.shortlists(), []
     for place, file in enumerate(reading.files):
         methods = shortlists[place]
         spans = reading.method_spans[methods, -2:] - reading.first_lines[place]
