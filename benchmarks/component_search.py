@@ -136,7 +136,7 @@ def _five_most_alike(index: Index, query: Extract, encoder: Encoder) -> list[str
     allowed = index.live & others(stock, query.component)
     finalists = resemblance(stock, query, allowed, None, with_relatives=True)
     vectors = Index.of([encoded(encoder, list({component.meaning for component in finalists.components}))])
-    stock = Stock([Shelf(WORKSPACE, Path(), index, meanings=Meanings(vectors))])
+    stock = Stock([Shelf(WORKSPACE, Path(), index, meanings=Meanings().grown_to(vectors))])
     alike = resemblance(stock, query, allowed, encoder, with_relatives=True)
     return [found.component.name for found in stock.matches(alike.rows, alike.scores, 5)]
 

@@ -1,3 +1,5 @@
+import json
+import subprocess
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -5,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import COUPON, SHOP, names, write_zip
+from support import COUPON, SHOP, WAYPOST, names, write_zip
 from waypost_model.components.extraction import extract_components
 from waypost_model.components.signatures import Signature, parse_signature
 
@@ -180,3 +182,14 @@ def test_a_named_jdk_replaces_the_one_found_and_a_damaged_jar_stops_nothing(shop
         "org.acme.Slugs.slugify"
     ]
     assert "bad.jar is left out: not a readable jar" in answer["notes"][0]
+
+
+def test_many_libraries_work_under_a_low_limit_on_open_files(shop, tmp_path):
+    arguments = []
+    for number in range(30):
+        source = f"=== Tool{number}.java\npublic class Tool{number} {{ public void polish() {{}} }}"
+        arguments += ["--library", write_zip(tmp_path / f"tool{number}-sources.jar", source)]
+    command = ["sh", "-c", 'ulimit -Sn 40; exec "$@"', "sh", *WAYPOST, "find", "polish", "--json", "--limit=50"]
+    answer = json.loads(subprocess.check_output([*command, *arguments], cwd=shop.root))
+    assert sum(found["name"].endswith(".polish") for found in answer["components"]) == 30
+    assert answer["notes"] == []

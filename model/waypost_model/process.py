@@ -4,15 +4,24 @@ import ctypes
 import gc
 import os
 import platform
+import sys
 import threading
 import time
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_OPEN_FILES = 10_240  # the most that macOS grants
 
 
 def tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, more threads only spin
     gc.set_threshold(50_000)  # imports and parsing make many objects, and hardly any cycles
+    if sys.platform != "win32":
+        import resource
+
+        # Each mapped segment holds a descriptor, and a few hundred libraries would pass the usual soft limit.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))
 
 
 def keep_memory_low() -> None:

@@ -1,8 +1,7 @@
 """Encoder vectors of components, kept by the hash of their text: moving or editing code encodes nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -25,7 +24,33 @@ def encoded(encoder: Encoder, texts: Sequence[str], batch: int = 1) -> Segment:
 
 @dataclass(frozen=True, eq=False)
 class Meanings:
-    vectors: Index
+    vectors: Index = field(default_factory=Index)
+    _owners: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """Sorted."""
+    _rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """Of those owners."""
+    _sign_columns: Array = field(default_factory=lambda: np.empty((0, 0), np.uint64))
+    _places: WeakKeyDictionary[Segment, Ints] = field(default_factory=WeakKeyDictionary)
+
+    def grown_to(self, vectors: Index) -> "Meanings":
+        """Where `vectors` only adds rows, as after an edit, all that is worked out so far is kept."""
+        known = self.vectors.size
+        if not np.array_equal(vectors.owners[:known], self.vectors.owners):
+            return Meanings().grown_to(vectors)
+        if vectors.size == known:
+            return replace(self, vectors=vectors)
+        rows = known + np.argsort(vectors.owners[known:])
+        owners, places = vectors.owners[rows], WeakKeyDictionary[Segment, Ints]()
+        for segment, old in self._places.copy().items():
+            places[segment] = np.maximum(old, _rows_among(owners, rows, segment))
+        slots, signs = self._owners.searchsorted(owners), _sign_columns(vectors, known)
+        return Meanings(
+            vectors,
+            np.insert(self._owners, slots, owners),
+            np.insert(self._rows, slots, rows),
+            np.concatenate([self._sign_columns, signs], axis=1) if known else signs,
+            places,
+        )
 
     def places(self, components: Index) -> Ints:
         """For each component, its row among the vectors, or -1."""
@@ -46,24 +71,20 @@ class Meanings:
         return cosines
 
     def _places_of(self, segment: Segment) -> Ints:
-        if segment not in self._known:
-            order, owners = self._by_owner
-            self._known[segment] = followed_by(order, -1)[find(owners, segment.numbers["meaning"])]
-        return self._known[segment]
+        if segment not in self._places:
+            self._places[segment] = _rows_among(self._owners, self._rows, segment)
+        return self._places[segment]
 
-    @cached_property
-    def _by_owner(self) -> tuple[Ints, Ints]:
-        order = np.argsort(self.vectors.owners)
-        return order, self.vectors.owners[order]
 
-    @cached_property
-    def _known(self) -> WeakKeyDictionary[Segment, Ints]:
-        return WeakKeyDictionary()
+def _rows_among(owners: Ints, rows: Ints, components: Segment) -> Ints:
+    return followed_by(rows, -1).take(find(owners, components.numbers["meaning"]))
 
-    @cached_property
-    def _sign_columns(self) -> Array:
-        parts = [segment.lists["signs"].values.reshape(len(segment), -1) for segment in self.vectors.segments]
-        return np.ascontiguousarray(np.concatenate(parts).T) if parts else np.empty((0, 0), np.uint64)
+
+def _sign_columns(vectors: Index, first: int) -> Array:
+    """Of the rows from `first` on."""
+    is_new = np.arange(vectors.size) >= first
+    parts = [segment.lists["signs"].where(new).values for segment, new in vectors.only(is_new).parts() if new[-1]]
+    return np.ascontiguousarray(np.concatenate(parts).reshape(vectors.size - first, -1).T)
 
 
 def _signs(vector: Array) -> Array:

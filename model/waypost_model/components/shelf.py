@@ -31,7 +31,7 @@ class Shelf:
     location: Path
     components: Index
     usage: Index = field(default_factory=Index)
-    meanings: Meanings = field(default_factory=lambda: Meanings(Index()))
+    meanings: Meanings = field(default_factory=Meanings)
     history: HistoryFacets | None = None
     for_tests: bool = False
 

@@ -79,13 +79,13 @@ class Vectorizer(CachedChore):
         super().__init__(Store(folder))
         self.title = f"vectors of {title}"
         self._supply, self._components, self._batch = supply, components, batch
-        self._meanings = Meanings(Index())
+        self._meanings = Meanings()
         self._seen: tuple[object, ...] = ()
 
     @property
     def meanings(self) -> Meanings:
         if self._meanings.vectors is not self.state.index:
-            self._meanings = Meanings(self.state.index)
+            self._meanings = self._meanings.grown_to(self.state.index)
         return self._meanings
 
     @property
@@ -120,6 +120,7 @@ class Vectorizer(CachedChore):
             return []
         if self.store.edition != encoder.edition:
             self.switch_to(Store(self.store.folder, encoder.edition))
+            self._meanings = Meanings()
         self.load()
         offered = (components.column("visibility") > Visibility.PRIVATE) & (components.column("is_test") == 0)
         rows = np.flatnonzero(components.live & offered & (self.meanings.places(components) < 0))
