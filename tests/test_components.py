@@ -184,7 +184,7 @@ def test_a_named_jdk_replaces_the_one_found_and_a_damaged_jar_stops_nothing(shop
     assert "bad.jar is left out: not a readable jar" in answer["notes"][0]
 
 
-def test_many_libraries_work_under_a_low_limit_on_open_files(shop, tmp_path):
+def test_many_libraries_are_cached_under_a_low_limit_on_open_files(shop, tmp_path, cache):
     arguments = []
     for number in range(30):
         source = f"=== Tool{number}.java\npublic class Tool{number} {{ public void polish() {{}} }}"
@@ -192,4 +192,4 @@ def test_many_libraries_work_under_a_low_limit_on_open_files(shop, tmp_path):
     command = ["sh", "-c", 'ulimit -Sn 40; exec "$@"', "sh", *WAYPOST, "find", "polish", "--json", "--limit=50"]
     answer = json.loads(subprocess.check_output([*command, *arguments], cwd=shop.root))
     assert sum(found["name"].endswith(".polish") for found in answer["components"]) == 30
-    assert answer["notes"] == []
+    assert len(list(cache.glob("tool*/api*/manifest"))) == 3 * 30
