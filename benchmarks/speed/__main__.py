@@ -1,17 +1,15 @@
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import speed
 from dataset import Dataset, work_folder
-from speed.client import Server, median_and_p95, run, seconds, until
+from speed.client import Server, median_and_p95, rounded, run, seconds, until
 from speed.features import Figures, Trial
 from speed.workspaces import MAKERS, prepared
 from tables import print_table
@@ -30,7 +28,7 @@ def main() -> None:
     columns: dict[str, dict[str, str]] = {}
     for part in arguments.part or ("library", *MAKERS):
         for label, value in _figures(dataset, part, arguments.alone):
-            columns.setdefault(part, {})[label] = value if isinstance(value, str) else f"{float(f'{value:.3g}'):g}"
+            columns.setdefault(part, {})[label] = value if isinstance(value, str) else rounded(value)
             print(f"{part}: {label} {columns[part][label]}", file=sys.stderr, flush=True)
     labels = dict.fromkeys(label for column in columns.values() for label in column)
     print_table(["", *columns], [[label, *(c.get(label, "") for c in columns.values())] for label in labels])
@@ -46,9 +44,7 @@ def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
         return
     lines = (dataset.data / "api-queries.jsonl").read_text().splitlines()
     trial = Trial(root, dataset.jdk, reports, [json.loads(line)["query"] for line in lines[::9][:SAMPLES]])
-    # The monorepo is timed without the encoder, whose work in the background would take most of the run.
-    with patch.dict(os.environ, {"WAYPOST_ENCODER": os.devnull} if part == "monorepo" else {}):
-        yield from trial.figures()
+    yield from trial.figures()
     if part == "eclipse.platform.ui":
         yield from trial.endurance()
     for peer in () if alone else ("semble", "tantivy", "tree-sitter")[part == "monorepo" :]:  # semble would swap

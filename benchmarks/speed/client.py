@@ -81,4 +81,9 @@ def run(root: Path, *arguments: str | Path) -> None:
 
 
 def median_and_p95(times: Iterable[float]) -> str:
-    return "{:.3g} / {:.3g}".format(*1000 * np.percentile(list(times), [50, 95]))
+    return " / ".join(map(rounded, 1000 * np.percentile(list(times), [50, 95])))
+
+
+def rounded(value: float) -> str:
+    """To three digits, without an exponent."""
+    return f"{float(f'{value:.3g}'):g}"

@@ -39,6 +39,7 @@ class Trial:
         git(self.root, "log", "--all", "--raw", "--no-renames")
         shutil.rmtree(cache_for(self.root))
         yield "`localize` from cold, s", seconds(partial(run, self.root, "localize", "--text", self.reports[0]))
+        yield "`index` after that, s", seconds(partial(run, self.root, "index", "--library", self.jdk))
         shutil.rmtree(cache_for(self.root))
         shutil.rmtree(self.root / ".waypost", ignore_errors=True)
         hovers = self._hovers
@@ -109,6 +110,13 @@ class Trial:
         for name, arguments in commands.items():
             times = [seconds(partial(run, self.root, *arguments)) for _ in range(5)]
             yield f"`{name}` as a process, s", statistics.median(times)
+        times = []
+        for file in self._files[:5]:
+            saved = file.read_bytes()
+            file.write_bytes(saved + b"\nclass Zq {}")
+            times.append(seconds(partial(run, self.root, *commands["localize"])))
+            file.write_bytes(saved)
+        yield "`localize` as a process after an edit, s", statistics.median(times)
 
     def _localize_log(self, server: Server) -> None:
         routine = "".join(f"12:00:{n % 60:02} INFO [main] request {n} served in {n % 97} ms\n" for n in range(20_000))
