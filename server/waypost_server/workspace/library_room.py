@@ -10,7 +10,7 @@ from waypost_server.workspace.dependencies import find_jdk, find_source_jars
 from waypost_server.workspace.encoding import EncoderSupply, Vectorizer
 from waypost_server.workspace.librarian import Librarian
 
-LIBRARY_BATCH = 16
+LIBRARY_BATCH = 8
 """A library is always encoded whole and in one order, so batches cannot make its vectors vary."""
 
 
