@@ -20,8 +20,9 @@ from waypost_model.components.extraction import Extract, extract_components
 from waypost_model.components.meanings import Meanings, encoded
 from waypost_model.components.rows import WORDS, component_row
 from waypost_model.components.search import WEIGHTS, Weights, search
-from waypost_model.components.shelf import WORKSPACE, Shelf, Stock
+from waypost_model.components.shelf import WORKSPACE, Shelf
 from waypost_model.components.similar import others, resemblance
+from waypost_model.components.stock import Stock
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.evaluation.trees import tree_changes
 from waypost_model.git import read_blobs

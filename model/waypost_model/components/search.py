@@ -10,8 +10,8 @@ import numpy as np
 from waypost_model.arrays import Floats, Ints, Keys, Mask, best
 from waypost_model.components.component import Visibility
 from waypost_model.components.rows import DOC, SHAPE, WORDS, component_in, shape_of
-from waypost_model.components.shelf import Stock
 from waypost_model.components.signatures import Signature, parse_signature
+from waypost_model.components.stock import Stock
 from waypost_model.components.type_fit import type_fit
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.index.scoring import Field, match

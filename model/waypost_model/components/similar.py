@@ -10,7 +10,7 @@ from waypost_model.components.component import Component
 from waypost_model.components.extraction import Extract
 from waypost_model.components.rows import component_in, fingerprint
 from waypost_model.components.search import WEIGHTS, shape_overlap, usage_scores
-from waypost_model.components.shelf import Stock
+from waypost_model.components.stock import Stock
 from waypost_model.components.type_fit import type_fit
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.index.scoring import Matches, rarity

@@ -8,8 +8,8 @@ from waypost_model.components.extraction import Extract
 from waypost_model.components.rows import WORDS
 from waypost_model.components.same_job import Role, role_of, same_job
 from waypost_model.components.search import search
-from waypost_model.components.shelf import Caller, Match, Stock
 from waypost_model.components.similar import others, resemblance
+from waypost_model.components.stock import Caller, Match, Stock
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.index.scoring import match
 from waypost_model.java.declarations import Kind

@@ -64,7 +64,7 @@ def _method_rank(root: Path, model: Model, case: Case, ranking: Ranking) -> floa
     located = locate(evidence, model) if len(places) else []
     shown = [
         (-chance * method.share, is_changed(changes.get(file.path, []), method.line, method.last_line))
-        for file, chance, methods in zip(evidence.reading.files, ranking.chances[places], located, strict=True)
+        for file, chance, methods in zip(evidence.reading.pages.files, ranking.chances[places], located, strict=True)
         for method in methods
         if (file.spans[:, SPAN_KIND] != Kind.TYPE).any()
     ]

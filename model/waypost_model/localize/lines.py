@@ -20,7 +20,7 @@ def suspicious_lines(
 ) -> list[list[int]]:
     """For each span of a file's lines, best first: lines that the report points at, then those most like it."""
     reading, count = evidence.reading, len(files)
-    starts = reading.first_lines[files]
+    starts = reading.pages.first_lines[files]
     spans, lines = ranges(starts + firsts, starts + lasts + 1)
     lexical = relative_in(spans, reading.line_strengths[lines], count)
     literal = 10 * evidence.pointed_lines[lines] + lexical
@@ -37,7 +37,7 @@ def suspicious_lines(
 
 def _worth_embedding(reading: Reading, lines: Ints, spans: Ints, literal: Floats, count: int) -> Ints:
     """Places among `lines`, in order."""
-    has_terms = reading.lines.bounds[lines + 1] > reading.lines.bounds[lines]
+    has_terms = reading.pages.lines.bounds[lines + 1] > reading.pages.lines.bounds[lines]
     has_no_lead = max_by(spans, literal, count)[spans] == 0
     eligible = np.flatnonzero((literal > 0) | (has_terms & has_no_lead))
     return np.sort(eligible[best_of_each(spans[eligible], literal[eligible], LINES_EMBEDDED, count).values])
@@ -45,8 +45,8 @@ def _worth_embedding(reading: Reading, lines: Ints, spans: Ints, literal: Floats
 
 def _meaning(reading: Reading, lines: Ints, files: Ints, words: WordVectors) -> Floats:
     """The cosine of each line and the report, or 0."""
-    inquiry, excerpts = reading.inquiry, reading.lines.take(lines)
-    embedded = embed_excerpts(excerpts, files, reading.terms, words, rarity_in(inquiry.corpus.files))
+    inquiry, excerpts = reading.inquiry, reading.pages.lines.take(lines)
+    embedded = embed_excerpts(excerpts, files, reading.pages.terms, words, rarity_in(inquiry.corpus.files))
     weights = (inquiry.term_strength * (inquiry.body.frequencies > 0)).astype(np.float32)
     reports = unit(embedded.sums_of(inquiry.query.terms.keys, weights, words))
     meaning: Floats = np.maximum(np.vecdot(unit(embedded.lines), reports[files]), 0)

@@ -28,7 +28,7 @@ class Location:
 
 def locate(evidence: MethodEvidence, model: Model) -> list[list[Location]]:
     """For each file, its most suspicious methods; in a file without methods, its type."""
-    files, leading = evidence.reading.files, _leading_methods(evidence, model.methods)
+    files, leading = evidence.reading.pages.files, _leading_methods(evidence, model.methods)
     for place, file in enumerate(files):
         if place not in leading and len(file.spans):
             leading[place] = [(0, 1.0)]
@@ -44,7 +44,8 @@ def locate(evidence: MethodEvidence, model: Model) -> list[list[Location]]:
 def _leading_methods(evidence: MethodEvidence, ranker: Ranker) -> dict[int, list[tuple[int, float]]]:
     """By the place of each file that has methods: the numbers of their spans, and their shares of the suspicion."""
     places, methods, shares = _shares(evidence, ranker)
-    numbers, is_shown = evidence.reading.method_numbers[methods], shares > shares.max(1, keepdims=True, initial=0) / 10
+    numbers = evidence.reading.pages.method_numbers[methods]
+    is_shown = shares > shares.max(axis=1, keepdims=True, initial=0) / 10
     order = np.argsort(-shares.round(6), axis=1, kind="stable")[:, :METHODS_PER_FILE]
     return {
         place: [(int(numbers[row, slot]), float(shares[row, slot])) for slot in slots if is_shown[row, slot]]

@@ -17,14 +17,14 @@ from waypost_model.text import terms as t
 
 @dataclass(frozen=True)
 class MethodEvidence:
-    """Lines and methods are numbered as in the reading."""
+    """Lines and methods are numbered as in the reading's pages."""
 
     reading: Reading
     word_facts: Signals
 
     def shortlists(self) -> Ragged:
         """For each file, its likelier methods, best first."""
-        files, count = self.reading.method_files, len(self.reading.rows)
+        files, count = self.reading.pages.method_files, len(self.reading.rows)
         promise = sum(relative_in(files, self._signals[name], count) for name in ("words", "frame", "named", "length"))
         return best_of_each(files, np.asarray(promise), CANDIDATES, count)
 
@@ -34,7 +34,7 @@ class MethodEvidence:
 
     @cached_property
     def _word_signals(self) -> Signals:
-        reading, count = self.reading, len(self.reading.method_spans)
+        reading, count = self.reading, len(self.reading.pages.method_spans)
         return {
             "word_in_method": reading.words_in_methods(np.arange(count), count),
             "word_in_heading": reading.words_in_headings(np.arange(count), count),
@@ -42,7 +42,7 @@ class MethodEvidence:
 
     @cached_property
     def _signals(self) -> Signals:
-        reading, inquiry, spans = self.reading, self.reading.inquiry, self.reading.method_spans
+        reading, inquiry, spans = self.reading, self.reading.inquiry, self.reading.pages.method_spans
         summary = inquiry.summary_strength
         first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
         mentioned = followed_by(inquiry.mention_weights, 0)
@@ -52,8 +52,8 @@ class MethodEvidence:
         return {
             "words": reading.method_strengths,
             "summary_words": reading.method_scores(summary),
-            "heading": reading.at_headings(reading.line_strengths),
-            "summary_heading": reading.at_headings(reading.line_scores(summary)),
+            "heading": reading.pages.at_headings(reading.line_strengths),
+            "summary_heading": reading.pages.at_headings(reading.line_scores(summary)),
             "best_line": _best_within(reading.line_strengths, name_line, last),
             "best_phrase": _best_within(reading.line_phrases, name_line, last),
             "named": named * ~is_constructor,
@@ -66,8 +66,8 @@ class MethodEvidence:
 
     def _frames(self) -> Floats:
         """By name, since the line numbers of a trace are often of another version."""
-        reading, spans = self.reading, self.reading.method_spans
-        rows = reading.rows[reading.method_files]
+        reading, spans = self.reading, self.reading.pages.method_spans
+        rows = reading.rows[reading.pages.method_files]
         closeness = np.zeros(len(spans))
         for call in self._calls_here:
             here = (rows == call[0]) & (spans[:, SPAN_NAME] == call[1])
@@ -83,9 +83,9 @@ class MethodEvidence:
     @cached_property
     def pointed_lines(self) -> Floats:
         """Lines that a link names, or a frame whose method really is at that line."""
-        reading, inquiry = self.reading, self.reading.inquiry
-        pointed = np.zeros(reading.line_count)
-        for file, start, end in zip(reading.files, reading.first_lines, reading.first_lines[1:], strict=False):
+        pages, inquiry = self.reading.pages, self.reading.inquiry
+        pointed = np.zeros(pages.line_count)
+        for file, start, end in zip(pages.files, pages.first_lines, pages.first_lines[1:], strict=False):
             if (line := inquiry.linked.get(file.row)) and start + line < end:
                 pointed[start + line - 1] = 1
             for call in inquiry.calls:

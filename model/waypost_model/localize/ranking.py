@@ -63,7 +63,7 @@ def localize(corpus: Corpus, report: Report, model: Model, limit: int) -> Locali
     methods = method_evidence(evidence, np.array(list(reasons)))
     suspects = [
         Suspect(file.path, float(ranking.chances[place]), reasons[place], locations)
-        for file, place, locations in zip(methods.reading.files, reasons, locate(methods, model), strict=True)
+        for file, place, locations in zip(methods.reading.pages.files, reasons, locate(methods, model), strict=True)
     ]
     signs = ("summary_covered", "type_named", "frame_file", "linked")
     relevance = sum(min(float(evidence.dossier.signals[name].max()), 1) for name in signs)

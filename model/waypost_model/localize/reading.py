@@ -1,34 +1,15 @@
-"""Where the report's terms stand in some files, by line and by method. All files are read in one pass."""
+"""Where the report's terms stand in some files, by line and by method."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import (
-    Floats,
-    Ints,
-    Ragged,
-    find,
-    followed_by,
-    max_by,
-    owners_of,
-    ranges,
-    sum_by,
-    table_of,
-    tally,
-)
+from waypost_model.arrays import Floats, Ints, find, followed_by, max_by, ranges, sum_by, table_of, tally
 from waypost_model.index.scoring import SATURATION, saturated
-from waypost_model.index.sources import (
-    SPAN_COLUMNS,
-    SPAN_FIRST_LINE,
-    SPAN_KIND,
-    SPAN_LAST_LINE,
-    SPAN_NAME_LINE,
-    SourceFile,
-)
-from waypost_model.java.declarations import Kind
+from waypost_model.index.sources import SPAN_FIRST_LINE, SPAN_LAST_LINE, SPAN_NAME_LINE
 from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.pages import Pages
 from waypost_model.text.terms import pair
 
 TYPICAL_METHOD_TERMS = 100
@@ -37,27 +18,21 @@ _SIEVE_SIZE = 1 << 16
 
 @dataclass(frozen=True)
 class Reading:
-    """Lines and methods are numbered through all the files, end to end, with an empty line after each file."""
-
     inquiry: Inquiry
     rows: Ints
 
     @cached_property
-    def files(self) -> list[SourceFile]:
-        return [SourceFile(self.inquiry.corpus.files, row) for row in self.rows.tolist()]
+    def pages(self) -> Pages:
+        return Pages(self.inquiry.corpus.files, self.rows)
 
     def line_scores(self, weights: Floats) -> Floats:
         lines, terms = self._line_terms
-        return sum_by(lines, weights.take(terms), self.line_count)
-
-    def at_headings(self, line_values: Floats) -> Floats:
-        """For each method, the value of the line that holds its name."""
-        return line_values[self.method_spans[:, SPAN_NAME_LINE]]
+        return sum_by(lines, weights.take(terms), self.pages.line_count)
 
     def method_scores(self, weights: Floats) -> Floats:
         """BM25, with each method as a document."""
         methods, terms, strength = self._method_terms
-        return sum_by(methods, weights.take(terms) * strength, len(self.method_spans))
+        return sum_by(methods, weights.take(terms) * strength, len(self.pages.method_spans))
 
     @cached_property
     def line_strengths(self) -> Floats:
@@ -80,14 +55,8 @@ class Reading:
     def words_in_pairs(self) -> Floats:
         """A table of files by key words: how often each has the neighbour that it has in the report."""
         hits = np.concatenate([self.pair_hits[0], self.pair_hits[0] + 1])
-        files = self.files_of(self.hit_lines[hits])
+        files = self.pages.files_of(self.hit_lines[hits])
         return self._by_key_word(files, self.hit_terms[hits], np.ones(len(hits)), len(self.rows))
-
-    def files_of(self, lines: Ints) -> Ints:
-        return self.first_lines.searchsorted(lines, "right") - 1
-
-    def best_by_file(self, line_values: Floats) -> Floats:
-        return np.maximum.reduceat(line_values, self.first_lines[:-1])
 
     @cached_property
     def pair_hits(self) -> tuple[Ints, Ints]:
@@ -104,41 +73,7 @@ class Reading:
         runs = np.cumsum(np.diff(self.hit_places[hits], prepend=-2) != 1) - 1
         weights = self.inquiry.body.rarity * self.inquiry.telling
         both = weights[self.hit_terms[hits]] * weights[self.hit_terms[hits + 1]]
-        return max_by(self.hit_lines[hits], sum_by(runs, both**0.5, 0)[runs], self.line_count)
-
-    @cached_property
-    def terms(self) -> Ragged:
-        """Of each file."""
-        return self._listed("terms")
-
-    @cached_property
-    def lines(self) -> Ragged:
-        """The terms of each line."""
-        starts = self._line_bounds.values + self.terms.bounds[:-1].repeat(self._line_bounds.sizes)
-        return Ragged(self.terms.values, followed_by(starts, len(self.terms.values)))
-
-    @property
-    def first_lines(self) -> Ints:
-        """Where each file's lines start, and the last one's end."""
-        return self._line_bounds.bounds
-
-    @property
-    def line_count(self) -> int:
-        return len(self._line_bounds.values)
-
-    @property
-    def method_spans(self) -> Ints:
-        """The spans of methods and constructors, in order."""
-        return self._methods[0]
-
-    @property
-    def method_files(self) -> Ints:
-        return self._methods[1]
-
-    @property
-    def method_numbers(self) -> Ints:
-        """Each method's place among its own file's spans."""
-        return self._methods[2]
+        return max_by(self.hit_lines[hits], sum_by(runs, both**0.5, 0)[runs], self.pages.line_count)
 
     @property
     def hit_places(self) -> Ints:
@@ -150,31 +85,15 @@ class Reading:
 
     @cached_property
     def hit_lines(self) -> Ints:
-        return self.lines.owners.take(self.hit_places)
+        return self.pages.lines.owners.take(self.hit_places)
 
     def _by_key_word(self, groups: Ints, terms: Ints, values: Floats, count: int) -> Floats:
         return table_of(groups, self.inquiry.key_word_places.take(terms), values, (count, len(self.inquiry.key_words)))
 
-    def _listed(self, name: str) -> Ragged:
-        return self.inquiry.corpus.files.lists(name, self.rows)
-
-    @cached_property
-    def _line_bounds(self) -> Ragged:
-        return self._listed("line_bounds")
-
-    @cached_property
-    def _methods(self) -> tuple[Ints, Ints, Ints]:
-        listed = self._listed("spans")
-        spans, first_spans = listed.values.reshape(-1, SPAN_COLUMNS), listed.bounds // SPAN_COLUMNS
-        (places,) = (spans[:, SPAN_KIND] != Kind.TYPE.value).nonzero()
-        files, spans = owners_of(first_spans).take(places), spans.take(places, axis=0).astype(np.int64, order="F")
-        spans[:, SPAN_FIRST_LINE:] += self.first_lines.take(files)[:, None]
-        return spans, files, places - first_spans.take(files)
-
     @cached_property
     def _hits(self) -> tuple[Ints, Ints]:
         """Sieving by a key's low bits is several times faster than bisecting for every term of every file."""
-        keys, terms = self.inquiry.query.terms.keys, self.terms.values
+        keys, terms = self.inquiry.query.terms.keys, self.pages.terms.values
         slots = np.full(_SIEVE_SIZE, -1, np.int16)
         slots[keys.astype(np.uint16)] = np.arange(len(keys))
         (places,) = (slots >= 0).take(terms.astype(np.uint16)).nonzero()
@@ -192,7 +111,7 @@ class Reading:
     @cached_property
     def _heading_terms(self) -> tuple[Ints, Ints]:
         """Of methods that are named on one line, the last has its terms."""
-        (lines, terms), headings = self._line_terms, self.method_spans[:, SPAN_NAME_LINE]
+        (lines, terms), headings = self._line_terms, self.pages.method_spans[:, SPAN_NAME_LINE]
         starts = lines.searchsorted(headings)
         ends = np.minimum(lines.searchsorted(headings, "right"), followed_by(starts[1:], len(lines)))
         methods, places = ranges(starts, ends)
@@ -201,7 +120,7 @@ class Reading:
     @cached_property
     def _method_terms(self) -> tuple[Ints, Ints, Floats]:
         """Where two methods share a line, it is the later one's."""
-        spans, bounds = self.method_spans, self.lines.bounds
+        spans, bounds = self.pages.method_spans, self.pages.lines.bounds
         starts, ends = bounds.take(spans[:, SPAN_FIRST_LINE]), bounds.take(spans[:, SPAN_LAST_LINE] + 1)
         first_hits = self.hit_places.searchsorted(starts)
         last_hits = np.minimum(self.hit_places.searchsorted(ends), followed_by(first_hits[1:], len(self.hit_places)))

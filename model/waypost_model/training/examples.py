@@ -56,9 +56,9 @@ def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
     reading, changes = Reading(Inquiry(corpus, case.report), rows), changed_lines(root, case)
     evidence = MethodEvidence(reading, key_words.facts(reading.inquiry))
     shortlists, examples = evidence.shortlists(), []
-    for place, file in enumerate(reading.files):
+    for place, file in enumerate(reading.pages.files):
         methods = shortlists[place]
-        spans = reading.method_spans[methods, -2:] - reading.first_lines[place]
+        spans = reading.pages.method_spans[methods, -2:] - reading.pages.first_lines[place]
         changed = np.array([is_changed(changes.get(file.path, []), *span) for span in spans.tolist()], bool)
         if changed.any():
             examples.append(Example(case.repo, _compact(evidence.dossier(methods)), changed, int(changed.sum())))

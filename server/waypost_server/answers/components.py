@@ -21,8 +21,9 @@ from waypost_model.components.extraction import (
 from waypost_model.components.facets import ESTIMATED, SEARCHABLE, UNKNOWN
 from waypost_model.components.libraries import Library
 from waypost_model.components.search import most_used, search
-from waypost_model.components.shelf import CATALOG, Caller, Match
+from waypost_model.components.shelf import CATALOG
 from waypost_model.components.similar import others, resemblance
+from waypost_model.components.stock import Caller, Match
 from waypost_model.errors import InputError
 from waypost_model.java.declarations import Kind
 from waypost_server.answers.localization import PARTIAL

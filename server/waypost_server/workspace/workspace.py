@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from waypost_model.components.shelf import Stock
+from waypost_model.components.stock import Stock
 from waypost_model.embedding.encoder import Encoder
 from waypost_model.progress import Progress, silent
 from waypost_server.workspace.chore import CachedChore, Chore, Task

@@ -69,7 +69,7 @@ def _in_fields(inquiry: Inquiry, rows: Ints) -> Signals:
 
 
 def _in_passages(reading: Reading) -> Signals:
-    count, scores, method_files = len(reading.rows), reading.method_strengths, reading.method_files
+    count, scores, method_files = len(reading.rows), reading.method_strengths, reading.pages.method_files
     is_best = (scores > 0) & (scores == max_by(method_files, scores, count)[method_files])
     file_of_best = np.where(is_best, method_files, -1)
     methods = np.bincount(method_files, minlength=count)[:, None]
