@@ -7,6 +7,7 @@ import platform
 import sys
 import threading
 import time
+from functools import lru_cache
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _OPEN_FILES = 10_240  # the most that macOS grants
@@ -24,13 +25,21 @@ def tune() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))
 
 
-def keep_memory_low() -> None:
-    """Left alone, glibc keeps what a burst of indexing has freed, in a heap for each thread."""
+def keep_memory_low(rows: int = 0) -> None:
+    """Left alone, glibc keeps what a burst of indexing has freed, in a heap for each thread.
+
+    It should keep a query's scratch arrays, which have a number for each of `rows`, or each query faults them in again.
+    """
+    _limit_heap(min(rows * 8 // 2**20 + 1, 32))
+
+
+@lru_cache(maxsize=1)
+def _limit_heap(scratch_megabytes: int) -> None:
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_ARENA_MAX, 1)
-        libc.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 16 << 20)  # or each query would fault its scratch memory in again
+        libc.mallopt(_M_MMAP_THRESHOLD, max(scratch_megabytes, 4) << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 16 * scratch_megabytes << 20)
 
 
 def exit_with(process_id: int) -> None:

@@ -45,6 +45,7 @@ _DEPRECATED = -0.4
 _CLASS_NAMED, _METHOD_NAMED = 0.06, 0.03
 _NOT_PUBLIC = -0.08
 _TYPES = 1.2
+_MOST_PARAMETERS = 255  # in Java
 
 
 def search(
@@ -135,8 +136,9 @@ def _priors(stock: Stock, weights: Weights) -> tuple[Floats, Floats]:
 def shape_overlap(stock: Stock, parameter_types: Sequence[str], returns: str) -> Floats:
     """From 0 to 1: a rough `type_fit` for all components at once."""
     shape = t.keys(shape_of(parameter_types, returns))
-    shared = match(stock.index, SHAPE, shape).presence(np.ones(len(shape))) / len(shape)
-    overlap: Floats = shared / (1 + 0.2 * abs(stock.index.column("arity") - len(parameter_types)))
+    overlap = match(stock.index, SHAPE, shape).presence(np.full(len(shape), 1 / len(shape)))
+    by_arity = 1 + 0.2 * abs(np.arange(_MOST_PARAMETERS + 1) - len(parameter_types))
+    overlap /= by_arity.take(stock.index.column("arity"), mode="clip")
     return overlap
 
 

@@ -30,8 +30,12 @@ class Shelf:
     def holds_the_same_as(self, other: "Shelf") -> bool:
         """Then this one can stay, with all that it has worked out."""
         pasts = [shelf.history and shelf.history.past for shelf in (self, other)]
-        parts = [(s.components, s.usage, s.meanings, s.for_tests) for s in (self, other)]
-        return parts[0] == parts[1] and pasts[0] is pasts[1]
+        return self.contents == other.contents and self.meanings is other.meanings and pasts[0] is pasts[1]
+
+    @property
+    def contents(self) -> tuple[object, ...]:
+        """All but its vectors and its history."""
+        return self.origin, self.location, self.components, self.usage, self.for_tests
 
     @property
     def is_library(self) -> bool:

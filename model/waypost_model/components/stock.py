@@ -55,6 +55,14 @@ class Stock:
 
     shelves: Sequence[Shelf]
 
+    def restocked(self, shelves: Sequence[Shelf]) -> "Stock":
+        """While vectors arrive, batch after batch, all that does not depend on them is kept."""
+        stock = Stock(shelves)
+        if [shelf.contents for shelf in shelves] == [shelf.contents for shelf in self.shelves]:
+            kept = vars(self).copy()
+            vars(stock).update((name, kept[name]) for name in kept.keys() - {"shelves", "meaning_rows"})
+        return stock
+
     @cached_property
     def index(self) -> Index:
         indexes = [shelf.components for shelf in self.shelves]

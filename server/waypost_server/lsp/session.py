@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 
 from waypost_model import __version__
 from waypost_model.errors import InputError, WaypostError
+from waypost_model.process import keep_memory_low
 from waypost_model.text.decoding import with_plain_newlines
 from waypost_server.answers.components import Document
 from waypost_server.lsp.progress import IndexingProgress
@@ -101,6 +102,7 @@ class Session(LanguageServer):
             self._loop.call_soon_threadsafe(self._progress.report, title, done, total)
 
     def _on_snapshot(self, snapshot: Snapshot) -> None:
+        keep_memory_low(sum(shelf.components.size for shelf in snapshot.stock.shelves))
         if self._loop:
             self._loop.call_soon_threadsafe(self._announce, snapshot)
 

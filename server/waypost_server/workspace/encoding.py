@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
@@ -103,7 +103,7 @@ class Vectorizer(CachedChore):
         self._drop_unused(components)
         with ThreadPoolExecutor(THREADS, initializer=_lower_priority) as pool:
             for number, rows in enumerate(chunks(missing, TEXTS_PER_JOB * JOBS_PER_BATCH), 1):
-                texts = sorted((component_in(components, row).meaning for row in rows), key=encoder.length)
+                texts = yield from _texts_by_length(encoder, components, rows)
                 jobs = [pool.submit(encoded, encoder, part, self._batch) for part in chunks(texts, TEXTS_PER_JOB)]
                 for done, job in enumerate(jobs, (number - 1) * JOBS_PER_BATCH + 1):
                     yield from _awaited(job)
@@ -131,6 +131,18 @@ class Vectorizer(CachedChore):
         if len(vectors.segments) > 64 + vectors.size // 2000 or vectors.size > 2 * components.count + 10_000:
             used = np.isin(vectors.owners, components.column("meaning")[components.live])
             self.state = Stored(vectors.only(used).compacted())
+
+
+def _texts_by_length(
+    encoder: minilm.Encoder, components: Index, rows: Sequence[int]
+) -> Generator[None, None, list[str]]:
+    """In steps, between which requests have the interpreter to themselves."""
+    lengths: dict[str, int] = {}
+    for number, part in enumerate(chunks(rows, TEXTS_PER_JOB)):
+        if number:
+            yield
+        lengths |= {text: encoder.length(text) for text in (component_in(components, row).meaning for row in part)}
+    return sorted(lengths, key=lengths.__getitem__)
 
 
 def _awaited(future: Future[Any]) -> Steps:

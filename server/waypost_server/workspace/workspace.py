@@ -124,7 +124,7 @@ class Workspace:
         shelves = [shelf for folder in folders for shelf in folder.shelves]
         shelves += [library.shelf() for library in self.libraries.held.values()]
         if shelves != self._stock.shelves:
-            self._stock = Stock(shelves)
+            self._stock = self._stock.restocked(shelves)
         notes = [
             self.libraries.note,
             *(chore.note for chore in [*self.word_chores(), *self.meaning_chores()]),
