@@ -1,5 +1,6 @@
 """What each of Waypost's processes arranges for itself: its tuning, and its end."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -16,6 +17,7 @@ _OPEN_FILES = 10_240  # the most that macOS grants
 def tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, more threads only spin
     gc.set_threshold(50_000)  # imports and parsing make many objects, and hardly any cycles
+    atexit.register(gc.freeze)  # or looking for them as it ends takes a tenth of a command's time
     if sys.platform != "win32":
         import resource
 

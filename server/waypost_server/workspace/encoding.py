@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from waypost_server.workspace.caches import cache_home
 from waypost_server.workspace.chore import CachedChore, Chore, Steps
 from waypost_server.workspace.settings import Settings
 
+Result = TypeVar("Result")
+
 TEXTS_PER_JOB = 64
 JOBS_PER_BATCH = 32
 THREADS = 2
@@ -39,6 +41,7 @@ class EncoderSupply(Chore):
     def __init__(self) -> None:
         self.encoder: minilm.Encoder | None = None
         self._folder, self._may_download = cache_home() / "encoder", True
+        self._preloading: dict[Path, Future[minilm.Encoder]] = {}
 
     def configure(self, settings: Settings) -> None:
         folder = Path(settings.encoder).expanduser() if settings.encoder else cache_home() / "encoder"
@@ -46,11 +49,17 @@ class EncoderSupply(Chore):
         self.due |= (folder, may_download) != (self._folder, self._may_download)
         self._folder, self._may_download = folder, may_download
 
+    def preload(self) -> None:
+        """Loading leaves the interpreter free, so it can go on beside the more urgent chores."""
+        if self.due and minilm.is_present(self._folder):
+            self._preloading = {self._folder: _in_background(partial(minilm.Encoder, self._folder))}
+
     def is_quick(self) -> bool:
         return minilm.is_present(self._folder) or not self._may_download
 
     def run(self, progress: Progress) -> Steps:
         self.encoder, self.note, folder = None, "", self._folder
+        preloading, self._preloading = self._preloading.get(folder), {}
         try:
             if not minilm.is_present(folder) and self._may_download:
                 title = f"Downloading the sentence encoder ({minilm.REPOSITORY}, 23 MB, once)"
@@ -61,7 +70,7 @@ class EncoderSupply(Chore):
                 download.result()
             if not minilm.is_present(folder) and folder.parent == cache_home():
                 raise WaypostError("downloading is turned off")
-            self.encoder = minilm.Encoder(folder)
+            self.encoder = preloading.result() if preloading else minilm.Encoder(folder)
         except (WaypostError, OSError) as error:
             self.note = f"The sentence encoder is missing ({error}), {_WITHOUT}"
             if folder.parent == cache_home():  # if it is damaged, the next start fetches it again
@@ -150,7 +159,7 @@ def _awaited(future: Future[Any]) -> Steps:
         yield
 
 
-def _in_background(work: Callable[[], None]) -> Future[None]:
+def _in_background(work: Callable[[], Result]) -> Future[Result]:
     pool = ThreadPoolExecutor(1)
     future = pool.submit(work)
     pool.shutdown(wait=False)

@@ -91,8 +91,14 @@ class Workspace:
         """Most urgent first."""
         return [*self.localization_chores(), *self.word_chores(), *self.meaning_chores()]
 
+    def preload_encoder(self) -> None:
+        self._configure_supply()
+        self.supply.preload()
+
     def finish(self, progress: Progress, only_localization: bool = False) -> Snapshot:
         """Do the chores here and now."""
+        if not only_localization:
+            self.preload_encoder()
         chores = self.localization_chores if only_localization else self.chores
         while chore := next((chore for chore in chores() if chore.pending), None):
             chore.finish(progress)
@@ -145,5 +151,8 @@ class Workspace:
         named = [path for folder in folders for path in paths_from(folder.root, folder.settings.libraries)]
         named = named if folders else paths_from(None, self._settings.libraries)
         self.libraries.choose(named, [(folder.root, folder.listing.build_files) for folder in folders])
-        may_download = self._settings.download and all(folder.settings.download for folder in folders)
+        self._configure_supply()
+
+    def _configure_supply(self) -> None:
+        may_download = self._settings.download and all(folder.settings.download for folder in self.folders.values())
         self.supply.configure(Settings(download=may_download, encoder=self._settings.encoder))

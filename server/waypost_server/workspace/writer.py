@@ -51,6 +51,7 @@ class Writer:
         return [watcher.note for watcher in self._watchers.copy().values() if watcher.note]
 
     def start(self) -> None:
+        self._submit(self._workspace.preload_encoder)
         self._submit(remove_orphans)
         threading.Thread(target=self._run, name="writer", daemon=True).start()
 
