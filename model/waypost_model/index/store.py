@@ -21,7 +21,7 @@ from waypost_model.index.segment_file import read_segment, write_segment
 from waypost_model.index.snapshot import Index
 from waypost_model.storage import make_private_folder, replacing
 
-FORMAT = f"{__version__}/2"
+FORMAT = f"{__version__}/1"
 """Raise the last number with any change to what rows hold."""
 
 _CHECKSUM_SIZE = 16
