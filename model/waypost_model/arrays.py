@@ -28,6 +28,10 @@ class Ragged:
         return cls(np.concatenate(lists), bounds_of([len(values) for values in lists]))
 
     @classmethod
+    def of_slices(cls, values: Array, starts: Ints, ends: Ints) -> Self:
+        return cls(values.take(ranges(starts, ends)[1]), bounds_of(ends - starts))
+
+    @classmethod
     def joined(cls, parts: Sequence["Ragged"]) -> Self:
         sizes = np.concatenate([part.sizes for part in parts])
         return cls(np.concatenate([part.values for part in parts]), bounds_of(sizes))
@@ -45,8 +49,7 @@ class Ragged:
         return self.values[self.bounds[number] : self.bounds[number + 1]]
 
     def take(self, numbers: Ints) -> "Ragged":
-        starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
-        return Ragged(self.values.take(ranges(starts, ends)[1]), bounds_of(ends - starts))
+        return Ragged.of_slices(self.values, self.bounds[numbers], self.bounds[numbers + 1])
 
     def where(self, keep: Mask) -> "Ragged":
         if keep.all():
@@ -159,8 +162,7 @@ def best_of_each(groups: Ints, scores: Array, count: int, size: int) -> Ragged:
     """For each of `size` groups, the places of its highest scores, best first; of equal scores, the earlier."""
     order = np.lexsort((-scores, groups))
     starts = groups.take(order).searchsorted(np.arange(size + 1))
-    ends = np.minimum(starts[1:], starts[:-1] + count)
-    return Ragged(order.take(ranges(starts[:-1], ends)[1]), bounds_of(ends - starts[:-1]))
+    return Ragged.of_slices(order, starts[:-1], np.minimum(starts[1:], starts[:-1] + count))
 
 
 def as_array(data: bytes) -> Array:

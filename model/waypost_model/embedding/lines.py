@@ -41,7 +41,7 @@ def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity) -> Floats:
 
 def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVectors, rarity: Rarity) -> Embedded:
     """`sources` says which of the texts each line is from; a word is counted in the whole of that."""
-    owners, counted = lines.owners, np.sort(np.arange(len(texts.sizes)).repeat(texts.sizes) << 32 | texts.values)
+    owners, counted = lines.owners, np.sort(texts.owners << 32 | texts.values)
     cells, which = np.unique(sources.take(owners) << 32 | lines.values, return_inverse=True)
     terms, times = cells.astype(np.uint32), counted.searchsorted(cells, "right") - counted.searchsorted(cells)
     weights, vectors = ((np.log(times) + 1) * rarity(terms)).astype(np.float32), words.of(terms)
