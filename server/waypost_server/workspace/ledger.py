@@ -55,7 +55,10 @@ class Ledger(CachedChore):
 
     def is_quick(self) -> bool:
         self.load()
-        return len(self._survey(set(filter(self._recipe.takes, self._listed)))[0]) <= FILES_PER_JOB
+        visits, _ = self._survey(set(filter(self._recipe.takes, self._listed)))
+        # A file that was indexed before its time had settled is read again, but hardly ever parsed.
+        changed = [visit for visit in visits if not visit.known or visit.known[:2] != (UNSETTLED, visit.size)]
+        return len(changed) <= FILES_PER_JOB
 
     def run(self, progress: Progress) -> Steps:
         self.load()
