@@ -180,7 +180,7 @@ def test_after_any_changes_answers_equal_those_of_a_fresh_index(project, tmp_pat
 
 
 def test_files_that_were_indexed_as_soon_as_written_are_not_pending(shop, monkeypatch):
-    monkeypatch.setattr("waypost_server.workspace.sightings._SETTLING_NANOSECONDS", 10**12)
+    monkeypatch.setattr("waypost_server.workspace.sightings._SETTLING_NANOSECONDS", 2**62)
     Workspace([shop.root]).finish(silent)
     monkeypatch.setattr(ledger, "FILES_PER_JOB", 0)
     monkeypatch.setattr(ledger, "chunks", lambda visits, size: [visits])
