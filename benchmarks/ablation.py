@@ -18,8 +18,8 @@ from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.metrics import Outcome, ranks_in
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import shipped_model
-from waypost_model.localize.ranker import Ranker
-from waypost_model.localize.ranking import rank
+from waypost_model.localize.pipeline import rank
+from waypost_model.localize.rerank.ranker import Ranker
 from waypost_model.training.examples import Example
 
 RESAMPLES = 2000
@@ -40,7 +40,7 @@ def main() -> None:
 
 
 def signal_groups(case: Case, corpus: Corpus) -> dict[str, list[str]]:
-    return dict(rank(corpus, case.report, shipped_model()).evidence.groups)
+    return dict(rank(corpus, case.report, shipped_model()).candidates.groups)
 
 
 def ablate(fitting: Fitting, groups: Mapping[str, list[str]]) -> None:
@@ -70,7 +70,7 @@ def carry_over(fitting: Fitting, deeploc_signals: list[str]) -> None:
 
 def judged(ranker: Ranker, examples: Sequence[Example]) -> list[Outcome]:
     def ranks(example: Example) -> list[int]:
-        order = np.argsort(-ranker.logits(example.dossier), kind="stable")
+        order = np.argsort(-ranker.logits(example.features), kind="stable")
         return ranks_in(order, np.flatnonzero(example.is_fixed))
 
     return [Outcome(ranks(example) if example.is_fixed.any() else [], example.fixed) for example in examples]

@@ -9,12 +9,14 @@ from gensim.models import Word2Vec
 from sortedcontainers import SortedList
 
 from tables import print_table
-from waypost_model.components.catalog import Catalog, Entry
+from waypost_model.components.catalog.entry import Entry
+from waypost_model.components.catalog.lookup import Catalog
+from waypost_model.components.catalog.tracking import TrackedEntry
 from waypost_model.components.facets import VALUES
 
 COMPONENTS = 40_000
 EXPERIMENTS = ((28_000, 12_000, 8_000), (32_000, 8_000, 5_780), (24_000, 16_000, 12_360))
-"""Stored components, queries, and the queries that exist."""
+"""IndexState components, queries, and the queries that exist."""
 OPEN_LISTS = {"language": ("c", "java", "ruby", "python", "go"), "domain": ("banking", "health", "retail", "games")}
 
 Facets = Mapping[str, str]
@@ -40,7 +42,9 @@ def main() -> None:
 
 
 def catalog(components: list[dict[str, str]]) -> Callable[[Facets], bool]:
-    entries = Catalog([Entry(str(number), str(number), facets) for number, facets in enumerate(components)])
+    entries = Catalog(
+        [TrackedEntry(Entry(str(number), str(number), facets)) for number, facets in enumerate(components)]
+    )
     return lambda facets: bool(entries.exact(facets))
 
 

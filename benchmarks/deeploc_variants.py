@@ -6,11 +6,11 @@ from functools import cached_property, partial
 from dataset import PAPER_PROJECTS, Dataset
 from localization import outcomes_of
 from outcomes import ACC1_AND_MEANS, PUBLISHED, acc1_and_means, figures, kept
+from paper_inputs import Pairer, Pairing
+from paper_variant import PaperOptions, fit_paper_variant
 from tables import print_table
 from waypost_model.evaluation.metrics import Outcome
 from waypost_model.localize.model import shipped_model
-from waypost_model.training.paper_inputs import Pairer, Pairing
-from waypost_model.training.paper_variant import PaperOptions, fit_paper_variant
 
 NEWEST_CASES = 600
 MOST_TEST_CASES = 250

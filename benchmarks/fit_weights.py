@@ -1,6 +1,6 @@
 """Fit the weights that ship in the wheel, on the train and valid splits alone.
 
-Finished stages are kept in the cache and not repeated; `--again` names the first stage to repeat.
+A finished stage is kept in the cache, and is repeated only when the code that makes it has changed.
 """
 
 import argparse
@@ -13,38 +13,45 @@ import numpy as np
 
 import fit_words
 from dataset import PROJECTS, Dataset, work_folder
+from provenance import record_sources
 from waypost_model.arrays import Array
+from waypost_model.code_digest import code_digest
 from waypost_model.embedding.words import WordVectors
 from waypost_model.evaluation.cases import Case
-from waypost_model.localize.deeploc import DeepLoc
-from waypost_model.localize.dossier import Dossier
+from waypost_model.index.segment import identity
 from waypost_model.localize.model import SHIPPED, Model
-from waypost_model.localize.ranker import Names, Ranker
-from waypost_model.training.examples import Example, file_example, lookup_example, method_examples, thinned_example
+from waypost_model.localize.rerank.features import Features
+from waypost_model.localize.rerank.ranker import Names, Ranker
+from waypost_model.localize.signals.deeploc import DeepLoc
+from waypost_model.training.examples import Example, file_example, lookup_example, method_examples, reduced_example
 from waypost_model.training.samples import Sample, Sampler
 from waypost_model.training.word_fit import skip_gram
 
-STAGES = ("words", "deeploc", "examples", "methods")
 NEWEST_TRAIN_CASES = 1200
 """Of each project, so that the three large ones do not drown the rest."""
 NEWEST_FOR_RANKER = 2600
-MADE_UP = {"thinned": (thinned_example, 4), "names": (lookup_example, 15)}
-"""Further examples, each kind made of every so many train cases. All with a stack trace are thinned."""
+MADE_UP = {"reduced": (reduced_example, 4), "names": (lookup_example, 15)}
+"""Further examples, each kind made of every so many train cases. All with a stack trace are reduced."""
 HALVES = (("aspectj", "swt", "tomcat"), ("activemq", "eclipse-ui", "jdt"))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--again", choices=STAGES)
-    dataset, arguments = Dataset.from_arguments(parser)
-    for stage in STAGES[STAGES.index(arguments.again) :] if arguments.again else ():
-        for path in work_folder().glob(f"{stage}*.npz"):
-            path.unlink()
+    dataset, _ = Dataset.from_arguments(argparse.ArgumentParser(description=__doc__))
     fitting = Fitting(dataset)
     Model(fitting.words, fitting.deeploc(PROJECTS), fitting.file_ranker(PROJECTS), fitting.method_ranker()).save(
         SHIPPED
     )
-    SHIPPED.chmod(0o644)
+    record_model_sources(dataset)
+
+
+def record_model_sources(dataset: Dataset) -> None:
+    repositories = [dataset.cases(project, "train")[0].repo for project in PROJECTS]
+    sources = [
+        f"{name}: the bugs of its train and valid splits, with the code and commits of their time"
+        for name in repositories
+    ]
+    what = "Word vectors on code and reports; DeepLoc and the rankers of files and methods on replayed bugs."
+    record_sources(SHIPPED, "fit_weights", what, ["OpenJDK 17: the exported sources of src.zip", *sources])
 
 
 class Fitting:
@@ -72,7 +79,7 @@ class Fitting:
             stranger = self.deeploc(next(half for half in HALVES if project not in half))
             example, step = MADE_UP.get(split, (file_example, 1))
             cases = self.cases(project, "train") if split in MADE_UP else self.cases(project, split, NEWEST_FOR_RANKER)
-            cases = [c for n, c in enumerate(cases) if n % step == 0 or (split == "thinned" and c.report.traces)]
+            cases = [c for n, c in enumerate(cases) if n % step == 0 or (split == "reduced" and c.report.traces)]
             return _packed(self._dataset.replay(project).run(cases, partial(example, stranger)))
 
         return _unpacked(project, _cached(f"examples-{project}-{split}", replay))
@@ -88,7 +95,7 @@ class Fitting:
         from waypost_model.training.ranker_fit import calibrated, fit_ranker
 
         parts = [[e for name in projects for e in self.examples(name, split)] for split in (*MADE_UP, *splits)]
-        examples, names = [example for part in parts for example in part], Names.of(parts[0][0].dossier, without)
+        examples, names = [example for part in parts for example in part], Names.of(parts[0][0].features, without)
         return calibrated(fit_ranker(examples, names, networks), [e for e in parts[-1] if len(e.is_fixed)])
 
     def method_examples(self, project: str) -> list[Example]:
@@ -103,7 +110,7 @@ class Fitting:
         from waypost_model.training.ranker_fit import fit_ranker
 
         examples = [example for project in PROJECTS for example in self.method_examples(project)]
-        return fit_ranker(examples, Names.of(examples[0].dossier), networks=1)
+        return fit_ranker(examples, Names.of(examples[0].features), networks=1)
 
     def _samples_of(self, project: str) -> list[Sample]:
         if project not in self._samples:
@@ -117,8 +124,14 @@ class Fitting:
         return skip_gram(documents).to_arrays()
 
 
+def _digest_of_fitting() -> str:
+    modules = ("word_fit", "deeploc_fit", "examples")
+    digests = [code_digest(f"waypost_model.training.{module}") for module in modules]
+    return f"{identity(repr([digests, Path(__file__).read_text(), Path(fit_words.__file__).read_text()])):016x}"
+
+
 def _cached(name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
-    path: Path = work_folder() / f"{name}.npz"
+    path: Path = work_folder() / f"{name}-{_digest_of_fitting()}.npz"
     if not path.exists():
         print("making", name, flush=True)
         np.savez(path, allow_pickle=False, **make())
@@ -127,14 +140,14 @@ def _cached(name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]
 
 
 def _packed(examples: list[Example]) -> dict[str, Array]:
-    """Those without candidates have no dossier, and so no part in its arrays."""
-    dossiers = [example.dossier for example in examples if len(example.is_fixed)]
+    """Those without candidates have no features, and so no part in its arrays."""
+    feature_sets = [example.features for example in examples if len(example.is_fixed)]
     arrays = {
-        f"{part}.{name}": np.concatenate([getattr(dossier, part)[name].ravel() for dossier in dossiers])
-        for part, names in Names.of(dossiers[0])._asdict().items()
+        f"{part}.{name}": np.concatenate([getattr(features, part)[name].ravel() for features in feature_sets])
+        for part, names in Names.of(feature_sets[0])._asdict().items()
         for name in names
     }
-    words = [len(next(iter(example.dossier.word_facts.values()), ())) for example in examples]
+    words = [len(next(iter(example.features.word_facts.values()), ())) for example in examples]
     sizes = [(len(example.is_fixed), count, example.fixed) for example, count in zip(examples, words, strict=True)]
     return arrays | {"is_fixed": np.concatenate([example.is_fixed for example in examples]), "sizes": np.array(sizes)}
 
@@ -143,14 +156,14 @@ def _unpacked(project: str, arrays: dict[str, Array]) -> list[Example]:
     is_fixed, sizes = arrays.pop("is_fixed"), arrays.pop("sizes")
     candidates, _, fixed = sizes.T
     shapes = {"signals": sizes[:, :1], "word_facts": sizes[:, 1:2], "word_signals": sizes[:, :2]}
-    dossiers = [Dossier() for _ in sizes]
+    feature_sets = [Features() for _ in sizes]
     for label, values in arrays.items():
         part, _, name = label.partition(".")
         pieces = np.split(values, shapes[part].prod(axis=1).cumsum()[:-1])
-        for dossier, piece, shape in zip(dossiers, pieces, shapes[part].tolist(), strict=True):
-            getattr(dossier, part)[name] = piece.reshape(shape)
+        for features, piece, shape in zip(feature_sets, pieces, shapes[part].tolist(), strict=True):
+            getattr(features, part)[name] = piece.reshape(shape)
     labels = np.split(is_fixed, candidates.cumsum()[:-1])
-    return [Example(project, *fields) for fields in zip(dossiers, labels, fixed.tolist(), strict=True)]
+    return [Example(project, *fields) for fields in zip(feature_sets, labels, fixed.tolist(), strict=True)]
 
 
 if __name__ == "__main__":

@@ -11,13 +11,13 @@ import numpy as np
 from dataset import Dataset
 from tables import print_table
 from waypost_model.components.component import Component
-from waypost_model.components.extraction import extract_components
-from waypost_model.components.rows import component_in
-from waypost_model.java.declarations import Kind
-from waypost_model.progress import silent
-from waypost_server.answers.components import Document, FoundComponent, suggest
-from waypost_server.workspace.texts import read_source
-from waypost_server.workspace.workspace import Snapshot, Workspace
+from waypost_model.components.extract.sources import extract_components
+from waypost_model.components.index.rows import Components, component_in
+from waypost_model.languages.declarations import Kind
+from waypost_server.service.components import FoundComponent, suggest
+from waypost_server.service.params import DocumentPosition
+from waypost_server.service.positions import Position
+from waypost_server.service.session import BatchSession, Session
 
 HELPERS = Path(__file__).with_name("helpers")
 SAMPLE = 200
@@ -30,17 +30,18 @@ def main() -> None:
     dataset, arguments = Dataset.from_arguments(parser)
     libraries = [str(dataset.jdk), str(dataset.clone("commons-lang"))]
     with tempfile.TemporaryDirectory() as empty:
-        snapshot = Workspace([Path(empty)], {"libraries": libraries}).finish(silent)
+        session = BatchSession(Path(empty), {"libraries": libraries}, waits_for_download=True)
+        session.snapshot()
     rows = []
     for file in [HELPERS / "Tuning.java", HELPERS / "HeldOut.java"][: 1 + bool(arguments.seed)]:
         outcomes = [
-            any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(snapshot, file)
+            any(found.short_name in wanted for found in shown) for wanted, shown in helper_hovers(session, file)
         ]
         rows.append([file.name, len(outcomes), np.mean(outcomes)])
     print_table(["", "helpers", "equivalent listed"], rows)
 
-    snapshot = Workspace([dataset.clone("tomcat")], {"libraries": libraries[:1]}).finish(silent)
-    fired = ((place, method, shown) for place, method, shown in random_hovers(snapshot, arguments.seed) if shown)
+    session = BatchSession(dataset.clone("tomcat"), {"libraries": libraries[:1]})
+    fired = ((place, method, shown) for place, method, shown in random_hovers(session, arguments.seed) if shown)
     spoke = 0
     for number, (place, method, shown) in enumerate(fired, 1):
         spoke += place < SAMPLE
@@ -52,25 +53,25 @@ def main() -> None:
     print(f"It speaks on {spoke} of {SAMPLE} random methods of Tomcat.")
 
 
-def helper_hovers(snapshot: Snapshot, file: Path) -> Iterator[tuple[list[str], list[FoundComponent]]]:
-    document = Document(file, file.read_text())
-    for extract in extract_components(file.name, document.text)[1:]:
-        label = document.text.split("\n")[extract.component.first_line - 1]
-        yield label.partition("=")[2].split(), _hover(snapshot, document, extract.component)
+def helper_hovers(session: Session, file: Path) -> Iterator[tuple[list[str], list[FoundComponent]]]:
+    text = file.read_text()
+    for extract in extract_components(file.name, text)[1:]:
+        label = text.split("\n")[extract.component.first_line - 1]
+        yield label.partition("=")[2].split(), _hover(session, file, extract.component)
 
 
-def random_hovers(snapshot: Snapshot, seed: int) -> Iterator[tuple[int, Component, list[FoundComponent]]]:
-    root, index = snapshot.folders[0].root, snapshot.folders[0].shelves[0].components
-    rows = np.flatnonzero(index.live & (index.column("kind") == Kind.METHOD))
-    order = rows[np.argsort(index.column("group")[rows], kind="stable")].tolist()
+def random_hovers(session: Session, seed: int) -> Iterator[tuple[int, Component, list[FoundComponent]]]:
+    root, index = session.roots[0], session.snapshot().components.index.sources[0].components
+    rows = np.flatnonzero(index.live & (index.column(Components.kind) == Kind.METHOD))
+    order = rows[np.argsort(index.column(Components.group)[rows], kind="stable")].tolist()
     random.Random(seed).shuffle(order)
     for place, row in enumerate(order):
         method = component_in(index, row)
-        yield place, method, _hover(snapshot, Document(root / method.path, read_source(root, method.path, {})), method)
+        yield place, method, _hover(session, root / method.path, method)
 
 
-def _hover(snapshot: Snapshot, document: Document, method: Component) -> list[FoundComponent]:
-    return suggest(snapshot, document, method.line, len(method.lead), "utf-16")
+def _hover(session: Session, file: Path, method: Component) -> list[FoundComponent]:
+    return suggest(session, DocumentPosition(file.absolute().as_uri(), Position(method.line, len(method.lead))))
 
 
 if __name__ == "__main__":

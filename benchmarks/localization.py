@@ -16,7 +16,7 @@ from waypost_model.evaluation.metrics import Outcome, summarize
 from waypost_model.history.tracker import LONGEST_TEXT
 from waypost_model.localize.model import shipped_model
 from waypost_model.training.adaptation import MOST_CASES, adapt
-from waypost_model.training.rankers import judge_for
+from waypost_model.training.rankers import evaluator_for
 
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "accuracy.svg"
 PLOTTED = {"default": "Waypost", "buglocator": "BugLocator", "bm25": "BM25"}
@@ -58,7 +58,7 @@ def _judge(dataset: Dataset, row: str, project: str) -> list[Outcome]:
             return outcomes_of(dataset, "default", (project,))[project]
         model = adaptation.model
     ranker = "default" if row in ("reports", "trained") else row
-    return replay.run(cases, judge_for(ranker, model, replay, known, cases))
+    return replay.run(cases, evaluator_for(ranker, model, replay, known, cases))
 
 
 def print_projects(outcomes: Outcomes) -> None:

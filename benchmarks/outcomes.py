@@ -7,6 +7,7 @@ from dataclasses import astuple
 import numpy as np
 
 from dataset import PAPER_PROJECTS, work_folder
+from provenance import digest_of_code_and_weights
 from waypost_model.evaluation.metrics import Outcome, summarize
 
 MEASURES = {"acc1": "Acc@1", "acc5": "Acc@5", "acc10": "Acc@10", "map": "MAP", "mrr": "MRR"}
@@ -27,8 +28,8 @@ Figures = Mapping[str, Mapping[str, float]]
 
 
 def kept(name: str, judge: Callable[[], list[Outcome]]) -> list[Outcome]:
-    """Delete the cache's `benchmarks/outcomes-*` to measure again."""
-    path = work_folder() / f"outcomes-{name}.json"
+    """Outcomes are measured again after any change of the code or the weights."""
+    path = work_folder() / f"outcomes-{name}-{digest_of_code_and_weights()}.json"
     if not path.exists():
         path.write_text(json.dumps([astuple(outcome) for outcome in judge()]))
     return [Outcome(*fields) for fields in json.loads(path.read_text())]

@@ -1,11 +1,14 @@
 import os
+import random
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
-from support import REPOSITORY, Project, write_zip
-from waypost_model.embedding import encoder
+from support import REPOSITORY, Project, case, cases_file, write_zip
+from waypost_model.storage import make_private_folder
+from waypost_server.workspace.encoder_download import download
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -52,8 +55,9 @@ public class Util {
 def encoder_folder():
     """The real encoder, downloaded once for all runs."""
     folder = REPOSITORY / ".test_cache" / "encoder"
-    if not encoder.is_present(folder):
-        encoder.download(folder)
+    make_private_folder(folder)
+    with FileLock(folder.with_name("lock")):
+        download(folder)
     return folder
 
 
@@ -65,7 +69,7 @@ def machine(tmp_path, monkeypatch, encoder_folder):
     variables = {"HOME": home, "WAYPOST_CACHE_DIR": home / "cache", "JAVA_HOME": home / "jdk"}
     for name, value in (variables | {"WAYPOST_ENCODER": encoder_folder}).items():
         monkeypatch.setenv(name, str(value))
-    for name in ("GRADLE_USER_HOME", "XDG_CONFIG_HOME"):
+    for name in ("GRADLE_USER_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
     return home
 
@@ -84,3 +88,24 @@ def project(tmp_path):
 def shop(project):
     project.copy_bookshop().commit("Open the shop")
     return project
+
+
+TOPICS = ["invoice", "parcel", "refund", "coupon", "basket", "wallet", "review", "author", "shelf", "courier"]
+
+
+@pytest.fixture
+def habits(project):
+    """In this project the fault is never in the class that the report names, but in its checker."""
+    generator = random.Random(0)
+    for topic in TOPICS:
+        name = topic.title()
+        project.put(f"{name}.java", f"class {name} {{ void save{name}() {{ {topic}.store({topic}); }} }}")
+        project.put(f"Rule{TOPICS.index(topic)}Test.java", f"class RuleTest {{ void verify() {{ {topic}.check(); }} }}")
+    before = project.commit("Start")
+    cases = []
+    for _ in range(240):
+        topic = generator.choice(TOPICS)
+        project.day += 1
+        files = [f"Rule{TOPICS.index(topic)}Test.java"]
+        cases.append(case(project, before, f"{topic.title()} cannot save the {topic}", files=files, split="train"))
+    return cases_file(project, *cases)

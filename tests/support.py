@@ -7,13 +7,15 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 
-from waypost_model.progress import silent
-from waypost_model.text.report import parse_report
-from waypost_server.answers.components import Document, Wish, find_components, suggest
-from waypost_server.answers.localization import localize_bug
-from waypost_server.workspace.workspace import Workspace
+from waypost_server.service.components import FindComponents, find_components, suggest
+from waypost_server.service.localization import LocalizeBug, localize_bug
+from waypost_server.service.params import DocumentPosition
+from waypost_server.service.positions import Position
+from waypost_server.service.session import BatchSession
+from waypost_server.workspace.workspace import EVERYTHING, FOR_LOCALIZATION
 
 REPOSITORY = Path(__file__).parents[1]
 WAYPOST = [sys.executable, "-P", "-m", "waypost_server"]
@@ -21,6 +23,11 @@ CURSOR = "<|>"
 COUPON_REPORT = (REPOSITORY / "examples/report.md").read_text()
 SHOP = "src/main/java/shop"
 COUPON = f"{SHOP}/checkout/Coupon.java"
+
+
+def waypost_with(preparation):
+    """The command, run after some Python that breaks or observes a part of it."""
+    return [sys.executable, "-P", "-c", f"{preparation}\nimport waypost_server.__main__"]
 
 
 def files_in(fixture):
@@ -77,8 +84,8 @@ class Project:
         self.git("commit", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
-    def run(self, *arguments, stdin=None, env=None):
-        command = [*WAYPOST, *map(str, arguments)]
+    def run(self, *arguments, stdin=None, env=None, command=WAYPOST):
+        command = [*command, *map(str, arguments)]
         options = {"capture_output": True, "text": True, "env": os.environ | (env or {})}
         return subprocess.run(command, cwd=self.root, input=stdin, check=False, **options)
 
@@ -88,10 +95,13 @@ class Project:
         return json.loads(finished.stdout)
 
     def snapshot(self, everything=False, **settings):
-        return Workspace([self.root], settings).finish(silent, only_localization=not everything)
+        return self.session(**settings).snapshot(EVERYTHING if everything else FOR_LOCALIZATION)
+
+    def session(self, **settings):
+        return BatchSession(self.root, settings)
 
     def localize(self, report, limit=10, **settings):
-        return localize_bug(self.snapshot(**settings), parse_report(report), limit)
+        return localize_bug(self.session(**settings), LocalizeBug(report, limit=limit))
 
     def top(self, report):
         return self.localize(report).files[0]
@@ -101,18 +111,16 @@ class Project:
         return {path for path, stamp in folder.stamps.items() if not stamp.problem}
 
     def find(self, query="", facets=None, caller=None, limit=10, **settings):
-        document = caller and Document(self.root / caller, (self.root / caller).read_text())
-        wish = Wish(query, None, facets or {}, document)
-        return find_components(self.snapshot(everything=True, **settings), wish, limit).components
+        params = FindComponents(query, None, facets, caller and (self.root / caller).as_uri(), limit=limit)
+        return find_components(self.session(**settings), params).components
 
     def hover(self, fixture, **settings):
         """The names that a hover at the fixture's cursor offers."""
         self.write(fixture.replace(CURSOR, ""))
         path, text = next((path, text) for path, text in files_in(fixture).items() if CURSOR in text)
         before = text.partition(CURSOR)[0].split("\n")
-        document = Document(self.root / path, text.replace(CURSOR, ""))
-        snapshot = self.snapshot(everything=True, **settings)
-        return names(suggest(snapshot, document, len(before) - 1, len(before[-1]), "utf-16"))
+        cursor = DocumentPosition((self.root / path).as_uri(), Position(len(before) - 1, len(before[-1])))
+        return names(suggest(self.session(**settings), cursor))
 
 
 def names(components):
@@ -123,3 +131,15 @@ def assert_refused(finished, cause, status=2):
     assert (finished.returncode, finished.stdout) == (status, ""), finished.stderr
     assert cause in finished.stderr.splitlines()[-1]
     assert "Traceback" not in finished.stderr
+
+
+def case(project, before, text=COUPON_REPORT, **fields):
+    """Reported an hour after the project's newest commit."""
+    reported = datetime.fromtimestamp(1_600_000_000 + 86_400 * project.day + 3600, UTC).isoformat()
+    summary, _, description = text.partition("\n")
+    base = {"split": "test", "reported": reported, "summary": summary, "description": description}
+    return base | {"before": before, "files": [COUPON]} | fields
+
+
+def cases_file(project, *cases):
+    return project.put("../cases.jsonl", "".join(json.dumps(one) + "\n" for one in cases))

@@ -15,7 +15,7 @@ import psutil
 
 from speed.client import Server, median_and_p95, run, seconds, until
 from speed.workspaces import git
-from waypost_model.components.extraction import extract_components
+from waypost_model.components.extract.sources import extract_components
 from waypost_server.workspace.caches import cache_for
 from waypost_server.workspace.texts import read_source
 
@@ -89,7 +89,7 @@ class Trial:
         yield "`localizeBug` on a 1 MB log, s", seconds(partial(self._localize_log, server))
         yield "`findComponents`, ms", timed("waypost/findComponents", [{"query": query} for query in self.questions])
         yield "hover, ms", timed("textDocument/hover", self._hovers)
-        entries = [{"location": f"tools/{n}.sh", "facets": {"domain": f"d{n}"}} for n in range(50)]
+        entries = [{"location": f"https://example.com/{n}.sh", "facets": {"domain": f"d{n}"}} for n in range(50)]
         yield "`catalogAdd`, ms", timed("waypost/catalogAdd", entries)
         until(server.is_ready)
         yield "`catalogLookup`, ms", timed("waypost/catalogLookup", entries)

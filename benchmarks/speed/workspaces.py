@@ -9,7 +9,7 @@ from pathlib import Path
 from dataset import Dataset, work_folder
 from waypost_model.evaluation.trees import tree_changes
 from waypost_model.git import read_blobs
-from waypost_model.java.paths import is_java
+from waypost_model.languages import is_code
 from waypost_model.parallel import chunks
 
 MONOREPO_FILES = 100_000
@@ -54,7 +54,7 @@ def _monorepo(dataset: Dataset, root: Path) -> None:
     room = MONOREPO_FILES - len(list(root.rglob("*.java")))
     for part in MONOREPO_PARTS:
         tree = tree_changes(dataset.clone(part), ["HEAD"])[0]
-        for files in chunks([(path, blob) for path, blob in tree.items() if blob and is_java(path)][:room], 2000):
+        for files in chunks([(path, blob) for path, blob in tree.items() if blob and is_code(path)][:room], 2000):
             for (path, _), data in zip(files, read_blobs(dataset.clone(part), [b for _, b in files]), strict=True):
                 (root / part / path).parent.mkdir(parents=True, exist_ok=True)
                 (root / part / path).write_bytes(data or b"")

@@ -41,7 +41,7 @@ export async function addToCatalog(server: Server, given?: { location: CatalogLo
 }
 
 async function offerNearest(server: Server, facets: Facets): Promise<void> {
-  const { nearest } = await server.ask("catalogLookup", { facets });
+  const nearest = (await server.ask("catalogLookup", { facets })).nearest.filter((entry) => !entry.missing);
   const items: (vscode.QuickPickItem & { entry?: CatalogEntry })[] = [
     ...nearest.map((entry) => ({
       entry,

@@ -8,8 +8,9 @@ import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 const WINDOWS = process.platform === "win32";
-const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
-const IS_SUPPORTED = "import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 14))";
+/** 3.14 comes late, because training needs gensim, which has no build for it. */
+const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3.14", "python3", "python", "py"];
+const IS_SUPPORTED = "import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 15))";
 
 export class Installation {
   private readonly wheel: string;
@@ -73,7 +74,7 @@ export class Installation {
         return python;
       }
     }
-    throw new Error("No Python 3.11 to 3.13 with venv is on PATH. Install one, then run Waypost: Install Server.");
+    throw new Error("No Python 3.11 to 3.14 with venv is on PATH. Install one, then run Waypost: Install Server.");
   }
 
   private async pipInstall(requirement: string): Promise<void> {

@@ -55,6 +55,7 @@ export interface CatalogEntry {
   location: string;
   uri: string;
   line: number;
+  missing: boolean;
   differs?: Facets;
 }
 

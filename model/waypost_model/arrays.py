@@ -1,4 +1,4 @@
-"""Array idioms that the index and the signals share."""
+"""Small array operations that the index and the signals share. Each is tested against a plain loop."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ Keys = NDArray[np.uint32]
 Mask = NDArray[np.bool_]
 
 _PLACE_BITS = 28
+_SIEVE_SIZE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ class Ragged:
     def take(self, numbers: Ints) -> "Ragged":
         return Ragged.of_slices(self.values, self.bounds[numbers], self.bounds[numbers + 1])
 
+    def truncated(self, most: int) -> "Ragged":
+        """Cut each list to its first `most` values."""
+        if self.sizes.max(initial=0) <= most:
+            return self
+        return Ragged.of_slices(self.values, self.bounds[:-1], np.minimum(self.bounds[1:], self.bounds[:-1] + most))
+
     def where(self, keep: Mask) -> "Ragged":
         if keep.all():
             return self
@@ -78,7 +85,7 @@ def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     return which, (starts - bounds[:-1]).take(which) + np.arange(len(which))
 
 
-def tally(values: Array) -> tuple[Array, Ints]:
+def count_distinct(values: Array) -> tuple[Array, Ints]:
     """The distinct values in order, and how often each occurs."""
     return np.unique(values, return_counts=True)
 
@@ -99,8 +106,23 @@ def find(ordered: Array, values: Array) -> Ints:
     return np.where(ordered.take(places, mode="clip") == values, places, -1)
 
 
+def find_all(ordered: Keys, values: Keys) -> tuple[Ints, Ints]:
+    """Find the values that are among a few sorted keys. Return their positions, and which key each is.
+
+    Sieving by a key's low bits is several times faster than `find` where most of the values are absent.
+    """
+    slots = np.full(_SIEVE_SIZE, -1, np.int16)
+    slots[ordered.astype(np.uint16)] = np.arange(len(ordered))
+    (places,) = (slots >= 0).take(values.astype(np.uint16)).nonzero()
+    found = values.take(places)
+    which = slots.take(found.astype(np.uint16)).astype(np.int64)
+    (unsure,) = (ordered.take(which) != found).nonzero()
+    which[unsure] = find(ordered, found[unsure])
+    return places.compress(which >= 0), which.compress(which >= 0)
+
+
 def followed_by(values: Array, last: float) -> Array:
-    """With one more value of the same type. Most often that is what place -1 should give."""
+    """Append one value. Indexing the result by what `find` returns gives that value for anything not found."""
     return np.concatenate([values, np.array([last], values.dtype)])
 
 
@@ -113,6 +135,13 @@ def max_by(groups: Ints, values: Array, size: int) -> Floats:
     result = np.zeros(size)
     np.maximum.at(result, groups, values.astype(np.float64, copy=False))
     return result
+
+
+def max_within(values: Floats, firsts: Ints, lasts: Ints) -> Floats:
+    """Return the largest of the values from each first position to its last, inclusive."""
+    if not len(firsts):
+        return np.zeros(0)
+    return np.maximum.reduceat(followed_by(values, 0), np.stack([firsts, lasts + 1], axis=1).ravel())[::2]
 
 
 def table_of(rows: Ints, columns: Ints, values: Array, shape: tuple[int, int]) -> Floats:

@@ -1,6 +1,7 @@
 """Running git so that a repository can neither start a program nor reach the network."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,10 +21,17 @@ _ENVIRONMENT = {
 }
 # Git sets these inside its hooks, where they would point us at another repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_NO_REPOSITORY = re.compile(
+    r"not a git repository|detected dubious ownership|must be run in a work tree|cannot change to"
+)
 
 
 class GitError(WaypostError):
-    """Git is missing, or refused."""
+    """A git command failed. Another try may succeed."""
+
+
+class NoRepositoryError(GitError):
+    """There is no repository that git will read, or no git. Trying again would not help."""
 
 
 def git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
@@ -38,17 +46,30 @@ def git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
             env=inherited | _ENVIRONMENT,
             check=False,
         )
+    except FileNotFoundError as error:
+        raise NoRepositoryError("git is not installed") from error
     except OSError as error:
-        raise GitError("git is not installed") from error
+        raise GitError(f"git could not start: {error.strerror}") from error
     if finished.returncode:
         complaints = finished.stderr.decode(errors="replace").splitlines() or ["git failed"]
         cause = next((line for line in complaints if line.startswith("fatal: ")), complaints[-1])
+        if refusal := _NO_REPOSITORY.search(cause):
+            raise NoRepositoryError(refusal[0])
         raise GitError(cause.removeprefix("fatal: "))
     return finished.stdout
 
 
 def git_lines(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> list[str]:
     return os.fsdecode(git(folder, *arguments, lines=lines)).splitlines()
+
+
+def is_partial_clone(folder: Path) -> bool:
+    """Such a clone lacks objects, and since Waypost never fetches them, some commands will always fail in it."""
+    return bool(
+        re.search(
+            rb"^(?:remote\..*\.promisor=true|extensions\.partialclone=)", git(folder, "config", "--list"), re.MULTILINE
+        )
+    )
 
 
 def read_blobs(folder: Path, names: Iterable[str]) -> list[bytes | None]:

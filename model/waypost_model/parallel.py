@@ -1,8 +1,10 @@
 """Spreading work over the cores."""
 
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
@@ -36,6 +38,20 @@ def in_workers(work: Callable[[Item], Result], jobs: Sequence[Item]) -> Iterator
         yield from map(work, jobs[done:])  # a worker was killed, most often for its memory
 
 
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """Run something on a thread that does not keep the process from ending."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
 def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Result]:
     import joblib
 
@@ -49,13 +65,13 @@ def _run(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Resul
         batch_size=1,
         max_nbytes=None,
         idle_worker_timeout=IDLE_SECONDS,
-        initializer=_enlist,
+        initializer=_start_worker,
         initargs=(os.getpid(),),
     )
     yield from pool(joblib.delayed(work)(job) for job in jobs)
 
 
-def _enlist(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     import psutil
 
     tune()

@@ -1,1 +1,1 @@
-"""Reusable components: libraries, search, look-alikes, facets and the catalog."""
+"""Reusable components: extracting, indexing and searching them, deciding what is a duplicate, and the catalog."""

@@ -1,21 +1,11 @@
 """A reusable component: a method, a constructor, a type, or an entry of the catalog."""
 
-import re
-from enum import IntEnum
+from dataclasses import dataclass
 
 import msgspec
 
-from waypost_model.java.declarations import Kind
+from waypost_model.languages.declarations import Kind, Visibility
 from waypost_model.text.terms import split_identifier
-
-_GENERICS = re.compile(r"<.*>|@\w+\s*|\bfinal\s+|\s+")
-
-
-class Visibility(IntEnum):
-    PRIVATE = 0
-    PACKAGE = 1
-    PROTECTED = 2
-    PUBLIC = 3
 
 
 class Component(msgspec.Struct, array_like=True, frozen=True):
@@ -27,7 +17,7 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
     package: str = ""
     path: str = ""
     line: int = 0
-    """Of its name, counted from 0."""
+    """The line of its name, counted from 0."""
     lead: str = ""
     """What stands before the name on that line: its length in any encoding is the column."""
     first_line: int = 0
@@ -40,7 +30,7 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
     parameter_types: tuple[str, ...] = ()
     parameter_names: tuple[str, ...] = ()
     supertypes: tuple[str, ...] = ()
-    """Of its class."""
+    """The supertypes of its class."""
     facets: dict[str, str] = {}
     declared: tuple[str, ...] = ()
     """The facets that someone has stated, rather than Waypost derived."""
@@ -56,12 +46,9 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
         return owner.rpartition(".")[2]
 
     @property
-    def qualified_signature(self) -> str:
-        """With the classes that hold it: `void Pipe.Reader.close()`."""
-        symbol = self.name.removeprefix(f"{self.package}.")
-        if self.kind is Kind.TYPE:
-            return self.signature.replace(f" {self.simple_name}", f" {symbol}", 1)
-        return self.signature.replace(f"{self.simple_name}(", f"{symbol}(", 1)
+    def symbol(self) -> str:
+        """Its name without the package, such as `Pipe.Reader.close`."""
+        return self.name.removeprefix(f"{self.package}.")
 
     @property
     def purpose(self) -> str:
@@ -75,12 +62,18 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
         return self.purpose if self.summary else self.purpose + " ".join(parameters)
 
     @property
-    def meaning(self) -> str:
+    def encoder_text(self) -> str:
         """What the sentence encoder reads."""
         names = [self.class_name, self.simple_name] if self.kind is Kind.METHOD else [self.class_name]
         return f"{' '.join(split_identifier(' '.join(names)))}. {self.summary}"[:240]
 
 
-def erased(type_name: str) -> str:
-    """`List` for `java.util.List<String>`, and `T[]` for `T...`."""
-    return _GENERICS.sub("", type_name).replace("...", "[]").rpartition(".")[2]
+@dataclass(frozen=True, slots=True)
+class ParsedComponent:
+    """A component with the texts that it is indexed by, but that the index does not keep."""
+
+    component: Component
+    doc: str = ""
+    code: str = ""
+    uses_its_class: bool = False
+    """Whether its code names a field or another method of its class. Only `extract_named_on` works this out."""

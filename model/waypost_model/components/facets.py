@@ -70,14 +70,16 @@ def facet_value(name: str, spelling: str) -> str:
     return value
 
 
-def checked_facets(given: Iterable[tuple[str, str]]) -> dict[str, str]:
+def checked_facets(given: Iterable[tuple[str, str]], may_clear: bool = False) -> dict[str, str]:
+    """With `may_clear`, a facet that is given as empty or `unknown` gets an empty value."""
     facets: dict[str, str] = {}
     for spelling, text in given:
         name = facet_name(spelling)
         if name is None:
             raise InputError(f"'{spelling}' is not a facet; the facets are: {', '.join(SEARCHABLE)}")
-        value = facet_value(name, text)
-        if not value:
+        is_cleared = may_clear and text.strip().lower() in ("", UNKNOWN)
+        value = "" if is_cleared else facet_value(name, text)
+        if not value and not is_cleared:
             raise InputError(f"the facet {name} needs a value")
         if facets.setdefault(name, value).casefold() != value.casefold():
             raise InputError(f"the facet {name} is given twice, as '{facets[name]}' and '{value}'")

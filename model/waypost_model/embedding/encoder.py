@@ -12,7 +12,6 @@ from waypost_model.errors import WaypostError
 from waypost_model.index.segment import identity
 from waypost_model.parallel import chunks
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MOST_TOKENS = 48
@@ -21,8 +20,11 @@ MOST_TOKENS = 48
 class Encoder:
     def __init__(self, folder: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-        from tokenizers import Tokenizer
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+        except Exception as error:  # a native library that does not load can raise anything
+            raise WaypostError(f"its runtime does not load: {error}") from error
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
@@ -30,7 +32,7 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         try:
             model = next(path for path in _model_files(folder) if path.is_file())
-            self.edition = str(identity(f"{model.name} {model.stat().st_size}"))
+            self.version = str(identity(f"{model.name} {model.stat().st_size}"))
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE)).compile()
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise bare exceptions
@@ -70,20 +72,6 @@ class Encoder:
 
 def is_present(folder: Path) -> bool:
     return (folder / TOKENIZER_FILE).is_file() and any(path.is_file() for path in _model_files(folder))
-
-
-def download(folder: Path) -> None:
-    """The only use of the network in Waypost. It sends nothing but the model's name."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from huggingface_hub import hf_hub_download
-
-    try:
-        for name in (TOKENIZER_FILE, MODEL_FILE):
-            hf_hub_download(REPOSITORY, name, local_dir=folder, token=False)
-    except Exception as error:  # HTTP, DNS, proxy and disk errors share no base class
-        raise WaypostError(f"{REPOSITORY} could not be downloaded ({type(error).__name__})") from error
 
 
 def _model_files(folder: Path) -> list[Path]:

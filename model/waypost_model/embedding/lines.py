@@ -11,10 +11,14 @@ import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Keys, Ragged, bounds_of, find, followed_by
 from waypost_model.embedding.words import WordVectors
-from waypost_model.index.snapshot import Index
-from waypost_model.index.sources import BODY
+from waypost_model.index.files import Files
+from waypost_model.index.index import Index
+from waypost_model.pairs import number_pairs, occurrences_among
 
-Rarity = Callable[[Keys], Floats]
+MOST_TERMS_IN_LINE = 1000
+"""Each term takes a whole vector while it is summed, so a line of embedded data must not be read to its end."""
+
+Idf = Callable[[Keys], Floats]
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Embedded:
     lines: Floats
     """A vector for each line; zeros where it has no terms."""
     own_words: Ragged
-    """Of each text."""
+    """The terms of each text that the shipped vectors lack. `own_vectors` has a row for each."""
     own_vectors: Floats
 
     def sums_of(self, terms: Keys, weights: Floats, words: WordVectors) -> Floats:
@@ -33,18 +37,19 @@ class Embedded:
         return weights @ words.of(terms) + _sums(self.own_vectors * own_weights[:, None], self.own_words.bounds)
 
 
-def embed_lines(lines: Ragged, words: WordVectors, rarity: Rarity) -> Floats:
+def embed_lines(lines: Ragged, words: WordVectors, idf: Idf) -> Floats:
     """A vector for each line of one text."""
     whole = Ragged(lines.values, np.array([0, len(lines.values)]))
-    return embed_excerpts(lines, np.zeros(len(lines.sizes), np.int64), whole, words, rarity).lines
+    return embed_excerpts(lines, np.zeros(len(lines.sizes), np.int64), whole, words, idf).lines
 
 
-def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVectors, rarity: Rarity) -> Embedded:
+def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVectors, idf: Idf) -> Embedded:
     """`sources` says which of the texts each line is from; a word is counted in the whole of that."""
-    owners, counted = lines.owners, np.sort(texts.owners << 32 | texts.values)
-    cells, which = np.unique(sources.take(owners) << 32 | lines.values, return_inverse=True)
-    terms, times = cells.astype(np.uint32), counted.searchsorted(cells, "right") - counted.searchsorted(cells)
-    weights, vectors = ((np.log(times) + 1) * rarity(terms)).astype(np.float32), words.of(terms)
+    lines = lines.truncated(MOST_TERMS_IN_LINE)
+    owners = lines.owners
+    text_of_term, distinct, which = number_pairs(sources.take(owners), lines.values)
+    terms, times = distinct.astype(np.uint32), occurrences_among(text_of_term, distinct, texts.owners, texts.values)
+    weights, vectors = ((np.log(times) + 1) * idf(terms)).astype(np.float32), words.of(terms)
     shares = (weights.take(which) / lines.sizes.astype(np.float32).take(owners))[:, None]
     embedded = _sums(vectors.take(which, axis=0) * shares, lines.bounds)
 
@@ -54,19 +59,19 @@ def embed_excerpts(lines: Ragged, sources: Ints, texts: Ragged, words: WordVecto
         np.add.at(vectors, which[places], embedded[owners[places]] * shares[places])
         vectors[unknown] = unit(vectors[unknown])
         np.add.at(embedded, owners[places], vectors[which[places]] * shares[places])
-    own_bounds = bounds_of(np.bincount(cells[unknown] >> 32, minlength=len(texts.sizes)))
+    own_bounds = bounds_of(np.bincount(text_of_term[unknown], minlength=len(texts.sizes)))
     return Embedded(embedded, Ragged(terms[unknown], own_bounds), vectors[unknown])
 
 
-def rarity_in(files: Index) -> Rarity:
+def idf_in(files: Index) -> Idf:
     """log(N / n) over the user's own files."""
 
-    def rarity(terms: Keys) -> Floats:
+    def idf(terms: Keys) -> Floats:
         distinct, which = np.unique(terms, return_inverse=True)
-        rarities: Floats = np.log((files.count + 1) / np.maximum(files.frequencies(BODY(distinct)), 1))
-        return rarities[which]
+        idfs: Floats = np.log((files.count + 1) / np.maximum(files.frequencies(Files.BODY(distinct)), 1))
+        return idfs[which]
 
-    return rarity
+    return idf
 
 
 def unit(vectors: Floats) -> Floats:

@@ -15,20 +15,20 @@ class WordVectors:
     """Sorted."""
     vectors: Floats
     """Unit vectors, and a last row of zeros for unknown terms."""
-    rarity: Floats
+    idf: Floats
     """log(N / n) over the files that the vectors were trained on; the last is for unknown terms."""
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
         vectors = np.pad(arrays["vectors"].astype(np.float32), ((0, 1), (0, 0)))
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        rarity = arrays["rarity"].astype(np.float32)
-        return cls(arrays["keys"], vectors, followed_by(rarity, rarity.max(initial=1)))
+        idf = arrays["idf"].astype(np.float32)
+        return cls(arrays["keys"], vectors, followed_by(idf, idf.max(initial=1)))
 
     def to_arrays(self) -> dict[str, Array]:
         known = self.vectors[:-1]
         quantized = np.rint(known * 127 / np.abs(known).max(axis=1, keepdims=True)).astype(np.int8)
-        return {"keys": self.keys, "vectors": quantized, "rarity": self.rarity[:-1].astype(np.float16)}
+        return {"keys": self.keys, "vectors": quantized, "idf": self.idf[:-1].astype(np.float16)}
 
     @property
     def dimensions(self) -> int:
@@ -37,5 +37,5 @@ class WordVectors:
     def of(self, terms: Keys) -> Floats:
         return self.vectors.take(find(self.keys, terms), axis=0)
 
-    def rarity_of(self, terms: Keys) -> Floats:
-        return self.rarity[find(self.keys, terms)]
+    def idf_of(self, terms: Keys) -> Floats:
+        return self.idf[find(self.keys, terms)]

@@ -15,12 +15,13 @@ from waypost_model.evaluation.archive import extend_archive, moments
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.trees import Changes, resolve_commits, tree_changes
 from waypost_model.git import git_lines
-from waypost_model.history.commits import edition_for, updated_commits
+from waypost_model.history.commits import Commits, commit_store, updated_commits
+from waypost_model.history.file_history import CommitPaths
 from waypost_model.history.log import ancestry
-from waypost_model.history.past import Lineage
-from waypost_model.index.indexing import FILES, MESSAGES
-from waypost_model.index.snapshot import Index
-from waypost_model.index.store import Store, Stored
+from waypost_model.index.files import FILES
+from waypost_model.index.index import Index
+from waypost_model.index.messages import MESSAGES
+from waypost_model.index.store import IndexState, Store
 from waypost_model.localize.corpus import Corpus
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress, silent
@@ -57,8 +58,8 @@ class Replay:
             jobs.append(_Job([cases[place] for place in places], commits, tree_changes(self.root, commits)))
             self.progress("Listing past files", len(jobs) * CASES_PER_JOB, len(cases))
         versions = {(path, blob) for job in jobs for step in job.steps for path, blob in step.items() if blob}
-        for recipe in (FILES, MESSAGES):
-            extend_archive(Store(self.cache / recipe.name), recipe, self.root, versions, self.progress)
+        for spec in (FILES, MESSAGES):
+            extend_archive(Store(self.cache / spec.name, spec.schema), spec, self.root, versions, self.progress)
 
         results: list[Result] = []
         for batch in in_workers(partial(_examine_all, self.cache, history, examine), jobs):
@@ -67,10 +68,10 @@ class Replay:
         return [results[place] for place in np.argsort(order)]
 
     def _store_history(self, tips: list[str]) -> Store:
-        store = Store(self.cache / "commits", edition_for(self.past_reports))
+        store = commit_store(self.cache / "commits", self.past_reports)
         known = store.load().index
         ids = {"": ancestry(self.root, tips)}
-        store.save(Stored(updated_commits(known, self.root, ids, self.past_reports, self.progress)))
+        store.save(IndexState(updated_commits(known, self.root, ids, self.past_reports, self.progress)))
         return store
 
     def _commit_times(self, commits: list[str]) -> dict[str, int]:
@@ -80,19 +81,19 @@ class Replay:
 
 def _examine_all(cache: Path, history: Store, examine: Callable[[Case, Corpus], Result], job: _Job) -> list[Result]:
     commits = history.load().index
-    lineage = Lineage(commits)
+    commit_paths = CommitPaths(commits)
     files, messages = (
-        moments(Store(cache / recipe.name).load().index, recipe, job.steps) for recipe in (FILES, MESSAGES)
+        moments(Store(cache / spec.name, spec.schema).load().index, spec, job.steps) for spec in (FILES, MESSAGES)
     )
     return [
-        examine(case, Corpus(next(files), next(messages), commits.only(known), lineage))
+        examine(case, Corpus(next(files), next(messages), commits.only(known), commit_paths))
         for case, known in zip(job.cases, _known_commits(commits, job), strict=True)
     ]
 
 
 def _known_commits(commits: Index, job: _Job) -> Iterator[Mask]:
     """For each case, the ancestors of `before` that were committed before the report."""
-    parents = commits.segments[0].lists["parents"]
+    parents = commits.segments[0].list_column(Commits.parents)
     by_id = np.argsort(commits.owners)
     places = find(commits.owners[by_id], parents.values)
     edges = (parents.owners[places >= 0], by_id[places[places >= 0]])
@@ -101,4 +102,4 @@ def _known_commits(commits: Index, job: _Job) -> Iterator[Mask]:
         known = np.zeros(commits.size, bool)
         for row in commits.rows_owned_by(before):
             known[breadth_first_order(graph, row, return_predecessors=False)] = True
-        yield known & (commits.column("time") < case.time)
+        yield known & (commits.column(Commits.time) < case.time)

@@ -11,6 +11,7 @@ from waypost_model.arrays import Ints
 from waypost_model.evaluation.cases import Case
 from waypost_model.git import GitError, git
 from waypost_model.index.segment import identities
+from waypost_model.languages import CODE_PATHSPECS
 from waypost_model.localize.corpus import Corpus
 
 Hunk = tuple[float, float]
@@ -30,7 +31,7 @@ def changed_lines(root: Path, case: Case) -> dict[str, list[Hunk]]:
     with suppress(GitError):
         command = ["-c", "core.quotePath=false", "diff-tree", *options, case.before, case.fix or case.before]
         hunks: list[Hunk] = []
-        for path, start, count in _MARK.findall(git(root, *command, "--", "*.java")):
+        for path, start, count in _MARK.findall(git(root, *command, "--", *CODE_PATHSPECS)):
             if path:
                 hunks = changes.setdefault(os.fsdecode(path), [])
             elif count == b"0":

@@ -1,1 +1,1 @@
-"""A git log to changes, fixes and what they say about each file."""
+"""Git history and tracker exports: the index of commits, and what it says about today's files."""

@@ -10,21 +10,46 @@ import numpy as np
 from waypost_model.arrays import Array, Ints, Ragged, bounds_of
 from waypost_model.history.log import Commit, read_commits
 from waypost_model.history.tracker import gist
+from waypost_model.index.index import Index
 from waypost_model.index.postings import Postings
-from waypost_model.index.scoring import Field
-from waypost_model.index.segment import Segment, as_lists, identities, identity
-from waypost_model.index.snapshot import Index
-from waypost_model.java.paths import file_stem
+from waypost_model.index.schema import Field, ListColumn, NumberColumn, Schema, TextColumn
+from waypost_model.index.segment import Segment, identities, identity, text_lists
+from waypost_model.index.store import Store
+from waypost_model.languages.paths import file_stem
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress
+from waypost_model.report.markup import without_links
 from waypost_model.text import terms as t
-from waypost_model.text.markup import without_links
 
-MESSAGE = Field("message")
-MESSAGE_PAIRS = Field("message pairs")
 COMMITS_PER_JOB = 2000
 
 _ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|(?<=#)\d+\b|(?<![\w.-])\d{3,}\b")
+
+
+class Commits(Schema):
+    MESSAGE = Field()
+    """The terms of its message, and of the past reports that the message names."""
+    MESSAGE_PAIRS = Field()
+
+    time = NumberColumn()
+    is_fix = NumberColumn()
+    length = NumberColumn()
+    reports = NumberColumn()
+    """How many past reports it names."""
+
+    parents = ListColumn(np.int64)
+    paths = ListColumn(np.int64)
+    """The identities of the source files that it added or changed."""
+    names = ListColumn(np.uint32)
+    """The keys of those files' names."""
+    renames = ListColumn(np.int64)
+    """The identities of old and new paths, alternating."""
+    subject = TextColumn()
+
+
+def commit_store(folder: Path, past_reports: Mapping[str, str]) -> Store:
+    """Commits are indexed with the reports that they name, so other reports make another version of the cache."""
+    return Store(folder, Commits, str(identity(repr(sorted(past_reports.items())))))
 
 
 def updated_commits(
@@ -54,11 +79,6 @@ def updated_commits(
     return Index(known.segments + added.segments, np.concatenate([kept, added.live])).compacted()
 
 
-def edition_for(past_reports: Mapping[str, str]) -> str:
-    """Commits are indexed with the reports that they name, so other reports need another cache."""
-    return str(identity(repr(sorted(past_reports.items()))))
-
-
 def issue_ids(message: str) -> list[str]:
     """What may be a tracker's id in a commit message: `AMQ-7121`, `#12`, `55996`."""
     return list(dict.fromkeys(_ISSUE_ID.findall(message)))
@@ -71,22 +91,22 @@ def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequen
     tokens = t.Tokens("\n".join(map(_one_line, commits, reports)))
     terms, compounds = tokens.by_line(t.Token.TERM), tokens.by_line(t.Token.COMPOUND)
     pairs, pair_rows = t.pairs_within(terms)
-    keys = t.joined([MESSAGE(terms.values), MESSAGE(compounds.values), MESSAGE_PAIRS(pairs)])
+    keys = t.joined([Commits.MESSAGE(terms.values), Commits.MESSAGE(compounds.values), Commits.MESSAGE_PAIRS(pairs)])
     postings = Postings.of(keys, np.concatenate([terms.owners, compounds.owners, pair_rows]))
-    numbers: dict[str, Sequence[int] | Ints] = {
-        "time": [commit.time for commit in commits],
-        "is_fix": [commit.is_fix or bool(named) for commit, named in zip(commits, reports, strict=True)],
-        "length": terms.sizes,
-        "reports": [len(named) for named in reports],
+    numbers: dict[NumberColumn, Sequence[int] | Ints] = {
+        Commits.time: [commit.time for commit in commits],
+        Commits.is_fix: [commit.is_fix or bool(named) for commit, named in zip(commits, reports, strict=True)],
+        Commits.length: terms.sizes,
+        Commits.reports: [len(named) for named in reports],
     }
     lists = {
-        "parents": _listed(identities, [commit.parents for commit in commits]),
-        "paths": _listed(identities, [[prefix + path for path in commit.changed] for commit in commits]),
-        "names": _listed(t.keys, [list(map(file_stem, commit.changed)) for commit in commits]),
-        "renames": _listed(identities, [[prefix + path for pair in c.renames for path in pair] for c in commits]),
-        "subject": as_lists([commit.subject for commit in commits]),
+        Commits.parents: _listed(identities, [commit.parents for commit in commits]),
+        Commits.paths: _listed(identities, [[prefix + path for path in commit.changed] for commit in commits]),
+        Commits.names: _listed(t.keys, [list(map(file_stem, commit.changed)) for commit in commits]),
+        Commits.renames: _listed(identities, [[prefix + path for pair in c.renames for path in pair] for c in commits]),
+        Commits.subject: text_lists([commit.subject for commit in commits]),
     }
-    return Segment.of_columns([commit.id for commit in commits], postings, numbers, lists)
+    return Segment.of_columns(Commits, [commit.id for commit in commits], postings, numbers, lists)
 
 
 def _reports_named(commit: Commit, past_reports: Mapping[str, str]) -> list[str]:

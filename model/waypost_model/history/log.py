@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from waypost_model.git import GitError, git, git_lines
-from waypost_model.java.paths import is_java
+from waypost_model.git import GitError, git, git_lines, is_partial_clone
+from waypost_model.languages import CODE_PATHSPECS, is_code
 
 MOST_COMMITS = 100_000
 """Older commits say next to nothing about today's bugs; the limit bounds time and memory."""
@@ -31,7 +30,7 @@ class Commit:
     parents: tuple[str, ...]
     message: str
     changed: list[str]
-    """The Java files that it added or changed."""
+    """The source files that it added or changed."""
     modified: list[str]
     """Those of them that it changed in place."""
     renames: list[tuple[str, str]]
@@ -59,10 +58,13 @@ def read_commits(root: Path, ids: Sequence[str]) -> list[Commit]:
     """The named commits, with paths relative to `root`."""
     command = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--raw", "--relative"]
     command += ["--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "--format=%H %ct %P%n%B"]
-    with suppress(GitError):
-        return list(parse_log(git(root, *command, "-M", "-l30", "--", "*.java", lines=ids)))
+    try:
+        return list(parse_log(git(root, *command, "-M", "-l30", "--", *CODE_PATHSPECS, lines=ids)))
+    except GitError:
+        if not is_partial_clone(root):
+            raise
     # Telling an edited file's rename needs its content, which a partial clone lacks; moves do not.
-    return list(parse_log(git(root, *command, "-M100%", "--", "*.java", lines=ids)))
+    return list(parse_log(git(root, *command, "-M100%", "--", *CODE_PATHSPECS, lines=ids)))
 
 
 def parse_log(output: bytes) -> Iterator[Commit]:
@@ -88,7 +90,7 @@ def _record_change(commit: Commit, status: bytes, fields: Iterator[bytes]) -> No
     if status.startswith(b"R"):
         old_path, path = path, os.fsdecode(next(fields, b""))
         commit.renames.append((old_path, path))
-    if is_java(path) and status not in (b"D", b"R100"):
+    if is_code(path) and status not in (b"D", b"R100"):
         commit.changed.append(path)
         if status == b"M":
             commit.modified.append(path)

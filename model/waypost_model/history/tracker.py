@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from waypost_model.errors import InputError
+from waypost_model.report.envelopes import issue_text, issues_in
+from waypost_model.report.markup import plain_text, without_links
 from waypost_model.text.decoding import decode
-from waypost_model.text.envelopes import issue_text, issues_in
-from waypost_model.text.markup import plain_text, without_links
 from waypost_model.text.tables import read_table
 
 LARGEST_EXPORT = 500_000_000

@@ -1,1 +1,1 @@
-"""Immutable snapshots of searchable rows, and their cache on disk."""
+"""A small search engine: typed schemas, immutable segments with postings, BM25, and the cache on disk."""

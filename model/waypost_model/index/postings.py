@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, followed_by, tally
+from waypost_model.arrays import Array, Ints, Keys, Mask, Ragged, count_distinct, followed_by
 
 MOST_COUNT = 255
 _ROW_SHIFT = 8
@@ -27,7 +27,7 @@ class Postings:
     @classmethod
     def of(cls, keys: Keys, rows: Ints) -> Self:
         """From each occurrence of a key in a row."""
-        packed, counts = tally(_packed(keys, rows.astype(np.uint32) << _ROW_SHIFT))
+        packed, counts = count_distinct(_packed(keys, rows.astype(np.uint32) << _ROW_SHIFT))
         return cls._of_sorted(packed | np.minimum(counts, MOST_COUNT).astype(np.uint64))
 
     @classmethod

@@ -17,18 +17,16 @@ from xxhash import xxh3_128_digest
 
 from waypost_model import __version__
 from waypost_model.arrays import as_array
+from waypost_model.index.index import Index
+from waypost_model.index.schema import Schema
 from waypost_model.index.segment_file import read_segment, write_segment
-from waypost_model.index.snapshot import Index
 from waypost_model.storage import make_private_folder, replacing
-
-FORMAT = f"{__version__}/1"
-"""Raise the last number with any change to what rows hold."""
 
 _CHECKSUM_SIZE = 16
 
 
 class Stamp(NamedTuple):
-    """What was last seen of an owner, and why it has no rows if it was refused."""
+    """What a file looked like when it was indexed, and why it has no rows if it was skipped."""
 
     modified: int
     size: int
@@ -37,7 +35,7 @@ class Stamp(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stored:
+class IndexState:
     index: Index = field(default_factory=Index)
     stamps: Mapping[str, Stamp] = field(default_factory=dict)
 
@@ -52,38 +50,43 @@ class _Manifest(msgspec.Struct):
 @dataclass(frozen=True)
 class Store:
     folder: Path
-    edition: str = ""
-    """Whatever else the rows depend on; a cache of another edition is not read."""
+    schema: type[Schema]
+    version: str = ""
+    """This names whatever else the rows depend on. A cache of another version is not read."""
 
-    def load(self) -> Stored:
+    @property
+    def format(self) -> str:
+        return f"{__version__} {self.schema.format()} {self.version}"
+
+    def load(self) -> IndexState:
         # No lock: at worst a segment vanishes under us, and by then a newer manifest is in place.
         for _ in range(3):
             with suppress(OSError, ValueError, msgspec.DecodeError):
                 return self._load()
-        return Stored()
+        return IndexState()
 
-    def save(self, stored: Stored) -> Stored:
+    def save(self, stored: IndexState) -> IndexState:
         """Write the state, and return it backed by the files instead of by memory."""
         make_private_folder(self.folder)
         with FileLock(self.folder / "lock", mode=0o600):
             segments = tuple(write_segment(segment, self.folder) for segment in stored.index.segments)
             names = [str(segment.stored_as) for segment in segments]
             live = np.packbits(stored.index.live).tobytes()
-            body = msgspec.msgpack.encode(_Manifest(FORMAT + self.edition, names, live, dict(stored.stamps)))
+            body = msgspec.msgpack.encode(_Manifest(self.format, names, live, dict(stored.stamps)))
             with replacing(self.folder / "manifest") as stream:
                 stream.write(xxh3_128_digest(body) + body)
             for path in self.folder.iterdir():
                 if path.name not in (*names, "manifest", "lock"):
                     with suppress(OSError):  # Windows keeps a file that another server has mapped
                         path.unlink()
-        return Stored(Index(segments, stored.index.live), stored.stamps)
+        return IndexState(Index(segments, stored.index.live), stored.stamps)
 
-    def _load(self) -> Stored:
+    def _load(self) -> IndexState:
         data = (self.folder / "manifest").read_bytes()
         checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
         manifest = msgspec.msgpack.decode(body, type=_Manifest)
-        if checksum != xxh3_128_digest(body) or manifest.format != FORMAT + self.edition:
-            return Stored()
+        if checksum != xxh3_128_digest(body) or manifest.format != self.format:
+            return IndexState()
         segments = tuple(read_segment(self.folder / name) for name in manifest.segments)
         live = np.unpackbits(as_array(manifest.live), count=sum(map(len, segments))).astype(bool)
-        return Stored(Index(segments, live), manifest.stamps)
+        return IndexState(Index(segments, live), manifest.stamps)

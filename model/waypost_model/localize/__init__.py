@@ -1,1 +1,4 @@
-"""From a bug report to ranked files: signals, the ranker and its explanations."""
+"""From a bug report to ranked files. `pipeline.py` runs the folders in this order:
+
+query, retrieve, signals, rerank, locate, explain.
+"""

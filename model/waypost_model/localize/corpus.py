@@ -6,21 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from waypost_model.arrays import Array, Floats, Ints, Keys, max_by, ranges
-from waypost_model.history.past import Lineage, Past
-from waypost_model.index.snapshot import Index
+from waypost_model.history.file_history import CommitPaths, FileHistory
+from waypost_model.index.index import Index
+from waypost_model.index.schema import NumberColumn
 
 
 @dataclass(frozen=True)
-class Grouping:
+class FileGroups:
     """The live files, sorted by one of their numbers so that files can be found by it."""
 
     values: Ints
     rows: Ints
     size: int
-    """Of the index, dead rows included."""
+    """The size of the index, dead rows included."""
 
     def members(self, values: Ints | Keys) -> tuple[Ints, Ints]:
-        """The files that have any of `values`: for each, which value, and the file."""
+        """Find the files that have any of `values`. For each, return the position of its value, and the file."""
         values = values.astype(np.int64)
         which, places = ranges(self.values.searchsorted(values), self.values.searchsorted(values, "right"))
         return which, self.rows.take(places)
@@ -29,7 +30,7 @@ class Grouping:
         values = values.astype(np.int64)
         return self.values.searchsorted(values, "right") - self.values.searchsorted(values)
 
-    def spread_best(self, scores: Array) -> Floats:
+    def max_in_group(self, scores: Array) -> Floats:
         """For each file, the best score in its group."""
         return max_by(self.numbers, scores, self.size + 1).take(self.numbers)
 
@@ -46,20 +47,24 @@ class Corpus:
     files: Index
     messages: Index
     commits: Index
-    lineage: Lineage
+    commit_paths: CommitPaths
+
+    @staticmethod
+    def empty() -> "Corpus":
+        return Corpus(Index(), Index(), Index(), CommitPaths(Index()))
 
     @cached_property
-    def past(self) -> Past:
-        return Past(self.lineage, self.commits, self.files)
+    def history(self) -> FileHistory:
+        return FileHistory(self.commit_paths, self.commits, self.files)
 
-    def by(self, column: str) -> Grouping:
-        if column not in self._groupings:
+    def by(self, column: NumberColumn) -> FileGroups:
+        if column not in self._groups:
             rows = np.flatnonzero(self.files.live)
             values = self.files.column(column)[rows]
             order = np.argsort(values)
-            self._groupings[column] = Grouping(values[order], rows[order], self.files.size)
-        return self._groupings[column]
+            self._groups[column] = FileGroups(values[order], rows[order], self.files.size)
+        return self._groups[column]
 
     @cached_property
-    def _groupings(self) -> dict[str, Grouping]:
+    def _groups(self) -> dict[NumberColumn, FileGroups]:
         return {}

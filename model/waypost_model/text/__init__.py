@@ -1,1 +1,1 @@
-"""Identifiers to terms; a bug report to its summary, prose, traces and code names."""
+"""Plain text: bytes to strings, words to terms, and CSV tables."""

@@ -7,8 +7,8 @@ from functools import partial
 from waypost_model.arrays import Keys
 from waypost_model.errors import InputError
 from waypost_model.evaluation.cases import Case
-from waypost_model.evaluation.judging import judge_default
 from waypost_model.evaluation.metrics import summarize
+from waypost_model.evaluation.outcomes import default_outcome
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import Model, shipped_model
@@ -58,7 +58,8 @@ def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Ad
     trained = replace(shipped, words=words, deeploc=deeploc, files=calibrated(ranker, examples))
 
     before, after = (
-        summarize(replay.run(cases[second:], partial(judge_default, replay.root, model))) for model in (in_use, trained)
+        summarize(replay.run(cases[second:], partial(default_outcome, replay.root, model)))
+        for model in (in_use, trained)
     )
     return Adaptation(trained, before, after)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from waypost_model.arrays import Array, Floats
-from waypost_model.localize.evidence import CANDIDATES
-from waypost_model.localize.inquiry import KEY_WORDS
-from waypost_model.localize.network import Inputs
-from waypost_model.localize.ranker import Names, inputs_of
+from waypost_model.localize.rerank.network import Inputs
+from waypost_model.localize.rerank.ranker import Names, inputs_of
+from waypost_model.localize.retrieve.term_matches import KEY_WORDS
+from waypost_model.localize.signals.candidates import CANDIDATES
 from waypost_model.training.examples import Example
 
 BATCH = 32
@@ -23,13 +23,13 @@ _PADDED = (CANDIDATES,), (KEY_WORDS,), (CANDIDATES, KEY_WORDS), (CANDIDATES,), (
 class Batches:
     def __init__(self, examples: Sequence[Example], names: Names, generator: np.random.Generator) -> None:
         examples = [example for example in examples if example.is_fixed.any()]
-        count, sample = len(examples), inputs_of(examples[0].dossier, names)
+        count, sample = len(examples), inputs_of(examples[0].features, names)
         shapes = ((count, *padded, part.shape[-1]) for padded, part in zip(_PADDED, sample, strict=True))
         self.inputs = Inputs(*(np.zeros(shape, np.float16) for shape in shapes))
         self._labels = np.full((count, CANDIDATES), -1, np.int32)
         for number, example in enumerate(examples):
             self._labels[number, : len(example.is_fixed)] = example.is_fixed
-            for whole, part in zip(self.inputs, inputs_of(example.dossier, names), strict=True):
+            for whole, part in zip(self.inputs, inputs_of(example.features, names), strict=True):
                 whole[number][tuple(slice(size) for size in part.shape)] = part
         self.in_an_epoch = count // BATCH
         self._chances, self._generator = _fair_chances(examples), generator

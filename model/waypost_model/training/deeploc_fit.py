@@ -6,13 +6,13 @@ import numpy as np
 
 from waypost_model.arrays import Array
 from waypost_model.embedding.words import WordVectors
-from waypost_model.localize.deeploc import CHANNELS, FILE_FACTS, MOST_WORDS, WORD_FACTS, DeepLoc
+from waypost_model.localize.signals.deeploc import CHANNELS, FILE_FACTS, MOST_WORDS, WORD_FACTS, DeepLoc
 from waypost_model.parallel import chunks
 from waypost_model.progress import Progress, silent
-from waypost_model.training.encoders import TextEncoder, packed
 from waypost_model.training.framework import keras, tf
 from waypost_model.training.ranker_fit import listwise_loss
-from waypost_model.training.samples import FILES, ROW_SCALE, Sample
+from waypost_model.training.samples import FILES_PER_SAMPLE, ROW_SCALE, Sample
+from waypost_model.training.text_cnn import TextEncoder, packed
 
 HEIGHTS = (1, 2, 3)
 FILTERS = 32
@@ -39,7 +39,7 @@ class Network(keras.Model):  # type: ignore[misc]
     def call(self, batch: Mapping[str, Array], training: bool = False) -> Array:
         features = self.encoder(batch["rows"], batch["places"], batch["owners"], training=training)
         features = tf.math.l2_normalize(features - self.centre, axis=1)
-        features = tf.reshape(features, (-1, 1 + FILES, self.head.shape[0]))
+        features = tf.reshape(features, (-1, 1 + FILES_PER_SAMPLE, self.head.shape[0]))
         alike = tf.reduce_sum(features[:, :1] * features[:, 1:] * self.head, axis=2)
         hidden = tf.nn.relu(tf.matmul(batch["words"], self.gate_in) + self.gate_bias)
         gates = tf.nn.softplus(tf.matmul(hidden, self.gate_out)) * batch["is_word"][..., None]
@@ -53,9 +53,9 @@ class Network(keras.Model):  # type: ignore[misc]
         batch = {
             "words": np.zeros((size, MOST_WORDS, dimensions + WORD_FACTS), np.float32),
             "is_word": np.zeros((size, MOST_WORDS), np.float32),
-            "matches": np.zeros((size, FILES, MOST_WORDS, CHANNELS), np.float32),
-            "facts": np.zeros((size, FILES, FILE_FACTS), np.float32),
-            "labels": np.full((size, FILES), -1, np.int32),
+            "matches": np.zeros((size, FILES_PER_SAMPLE, MOST_WORDS, CHANNELS), np.float32),
+            "facts": np.zeros((size, FILES_PER_SAMPLE, FILE_FACTS), np.float32),
+            "labels": np.full((size, FILES_PER_SAMPLE), -1, np.int32),
         }
         texts: list[Array] = []
         for number, sample in enumerate(samples):
@@ -66,7 +66,7 @@ class Network(keras.Model):  # type: ignore[misc]
             batch["matches"][number, :files, :words] = seen.matches
             batch["facts"][number, :files] = seen.file_facts
             batch["labels"][number, :files] = sample.is_fixed
-            texts += [sample.report * ROW_SCALE, *sample.files, *[sample.report[:0]] * (FILES - files)]
+            texts += [sample.report * ROW_SCALE, *sample.files, *[sample.report[:0]] * (FILES_PER_SAMPLE - files)]
         rows, places, owners = packed(texts, max(self.encoder.heights))
         return batch | {"rows": rows / ROW_SCALE, "places": places, "owners": owners}
 

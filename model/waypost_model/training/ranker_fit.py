@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from waypost_model.arrays import Array, Floats
-from waypost_model.localize import network
-from waypost_model.localize.ranker import Names, Ranker, calibration_inputs
+from waypost_model.localize.rerank import network
+from waypost_model.localize.rerank.ranker import Names, Ranker, calibration_inputs
 from waypost_model.progress import Progress, silent
 from waypost_model.training.batches import Batches
 from waypost_model.training.examples import Example
@@ -49,7 +49,7 @@ def calibrated(ranker: Ranker, examples: Sequence[Example]) -> Ranker:
     """A logistic fit on the ten leading candidates of each example."""
     tables, outcomes = [], []
     for example in examples:
-        logits = ranker.logits(example.dossier)
+        logits = ranker.logits(example.features)
         leading = np.argsort(-logits)[:10]
         tables.append(calibration_inputs(logits)[leading])
         outcomes.append(example.is_fixed[leading])

@@ -5,30 +5,30 @@ from functools import partial
 
 from waypost_model.evaluation.baselines import BugLocator, bm25
 from waypost_model.evaluation.cases import Case
-from waypost_model.evaluation.judging import deeploc_scores, judge_default, judge_scores
 from waypost_model.evaluation.metrics import Outcome
+from waypost_model.evaluation.outcomes import deeploc_scores, default_outcome, scorer_outcome
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.corpus import Corpus
-from waypost_model.localize.deeploc import DeepLoc
 from waypost_model.localize.model import Model
+from waypost_model.localize.signals.deeploc import DeepLoc
 from waypost_model.training.samples import Sampler
 
 MOST_EARLIER_CASES = 1500
 
-Judge = Callable[[Case, Corpus], Outcome]
+Evaluator = Callable[[Case, Corpus], Outcome]
 
 
-def judge_for(name: str, model: Model, replay: Replay, known: Sequence[Case], judged: Sequence[Case]) -> Judge:
+def evaluator_for(name: str, model: Model, replay: Replay, known: Sequence[Case], judged: Sequence[Case]) -> Evaluator:
     """`known` holds the `judged` cases and any others, oldest first."""
     if name == "bm25":
-        return partial(judge_scores, bm25)
+        return partial(scorer_outcome, bm25)
     if name == "buglocator":
-        return partial(judge_scores, BugLocator.knowing(known))
+        return partial(scorer_outcome, BugLocator.knowing(known))
     if name == "deeploc":
         splits = {case.split for case in judged}
         earlier = [case for case in known if case.split not in splits and case.time <= judged[0].time]
-        return partial(judge_scores, partial(deeploc_scores, _fitted(model, replay, earlier)))
-    return partial(judge_default, replay.root, model)
+        return partial(scorer_outcome, partial(deeploc_scores, _fitted(model, replay, earlier)))
+    return partial(default_outcome, replay.root, model)
 
 
 def _fitted(model: Model, replay: Replay, cases: Sequence[Case]) -> DeepLoc:

@@ -9,15 +9,16 @@ from waypost_model.arrays import Array, Floats, Ints, Mask, Ragged, best
 from waypost_model.embedding.words import WordVectors
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import fixed_rows
+from waypost_model.index.files import SourceFile
+from waypost_model.index.index import Index
 from waypost_model.index.segment import Segment
-from waypost_model.index.snapshot import Index
-from waypost_model.index.sources import SourceFile
 from waypost_model.localize.corpus import Corpus
-from waypost_model.localize.deeploc import Interaction, file_rows, interaction, report_rows
-from waypost_model.localize.inquiry import Inquiry
+from waypost_model.localize.query.terms import build_query
+from waypost_model.localize.retrieve.context import QueryContext, retrieve
+from waypost_model.localize.signals.deeploc import Interaction, file_rows, interaction, report_rows
 from waypost_model.localize.signals.history import activity
 
-FILES = 32
+FILES_PER_SAMPLE = 32
 MOST_FIXED = 4
 ROW_SCALE = 200
 """Rows are kept as 8-bit integers: a project's samples then fit in a few hundred megabytes."""
@@ -62,24 +63,26 @@ class Sampler:
         self._matrices = FileMatrices(words)
 
     def __call__(self, case: Case, corpus: Corpus) -> Sample | None:
-        inquiry, fixed = Inquiry(corpus, case.report), fixed_rows(case, corpus)
+        context, fixed = retrieve(corpus, build_query(case.report)), fixed_rows(case, corpus)
         if not len(fixed):
             return None
         generator = np.random.default_rng([self._seed, case.seed])
-        others = self.negatives(inquiry, generator)
+        others = self.negatives(context, generator)
         others = others[~np.isin(others, fixed)]
         fixed = fixed[np.argsort(corpus.files.owners[fixed])][:MOST_FIXED]
-        rows = np.array(list(dict.fromkeys([*fixed.tolist(), *others.tolist()]))[:FILES])
+        rows = np.array(list(dict.fromkeys([*fixed.tolist(), *others.tolist()]))[:FILES_PER_SAMPLE])
         contents = self._matrices.add(corpus.files, rows).tolist()
         files = [self._matrices.by_content[content] for content in contents]
-        return Sample(report_rows(inquiry.report, self._words), files, interaction(inquiry, rows), np.isin(rows, fixed))
+        return Sample(
+            report_rows(context.query.report, self._words), files, interaction(context, rows), np.isin(rows, fixed)
+        )
 
-    def negatives(self, inquiry: Inquiry, generator: np.random.Generator) -> Ints:
+    def negatives(self, context: QueryContext, generator: np.random.Generator) -> Ints:
         """Hard ones of each kind (alike in words, alike in name, often fixed), and some at random."""
-        files = inquiry.corpus.files
-        alike = best(inquiry.body.bm25(inquiry.term_weights), 150, files.owners)
-        named = best(inquiry.name_words.bm25(inquiry.term_weights), 15, files.owners)
-        busy = best(activity(inquiry.corpus)["fixes_this_year"], 60, files.owners)
+        files = context.corpus.files
+        alike = best(context.terms.body.bm25(context.terms.weights), 150, files.owners)
+        named = best(context.terms.name_words.bm25(context.terms.weights), 15, files.owners)
+        busy = best(activity(context.corpus)["fixes_this_year"], 60, files.owners)
         anyone = best(files.live * 1, files.count, files.owners)
-        drawn = ((alike[:15], 10), (named, 5), (busy, 4), (alike[15:], 7), (anyone, FILES))
+        drawn = ((alike[:15], 10), (named, 5), (busy, 4), (alike[15:], 7), (anyone, FILES_PER_SAMPLE))
         return np.concatenate([generator.permutation(pool)[:count] for pool, count in drawn])

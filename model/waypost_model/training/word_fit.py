@@ -10,9 +10,10 @@ import numpy as np
 
 from waypost_model.arrays import Keys, find
 from waypost_model.embedding.words import WordVectors
-from waypost_model.index.snapshot import Index
-from waypost_model.index.sources import SourceFile
+from waypost_model.index.files import SourceFile
+from waypost_model.index.index import Index
 from waypost_model.progress import Progress, silent
+from waypost_model.training.word2vec import gensim_models
 
 DIMENSIONS = 64
 MOST_WORDS = 30_000
@@ -38,10 +39,9 @@ def sent2vec(sentences: Iterable[Keys], seed: int = 0) -> WordVectors:
 
 
 def _train(documents: Iterable[Keys], start: WordVectors | None, progress: Progress, **options: Any) -> WordVectors:
-    from gensim.models import Word2Vec
-    from gensim.models.callbacks import CallbackAny2Vec
+    models = gensim_models()
 
-    class Reporter(CallbackAny2Vec):  # type: ignore[misc]
+    class Reporter(models.callbacks.CallbackAny2Vec):  # type: ignore[misc,name-defined]
         epochs_done = 0
 
         def on_epoch_end(self, model: Any) -> None:
@@ -57,7 +57,7 @@ def _train(documents: Iterable[Keys], start: WordVectors | None, progress: Progr
                 holding.update(set(terms))
                 print(*terms, file=stream)
         # One worker: with more, the result would depend on timing rather than on the seed.
-        model = Word2Vec(vector_size=DIMENSIONS, min_count=3, max_final_vocab=MOST_WORDS, workers=1, **options)
+        model = models.Word2Vec(vector_size=DIMENSIONS, min_count=3, max_final_vocab=MOST_WORDS, workers=1, **options)
         model.build_vocab(corpus_file=str(corpus))
         keys = np.array(model.wv.index_to_key, np.uint32)
         if start:
@@ -69,9 +69,9 @@ def _train(documents: Iterable[Keys], start: WordVectors | None, progress: Progr
             model.train(corpus_file=str(corpus), callbacks=[Reporter()], **totals)
 
     vectors = model.wv.vectors if start or len(keys) < 2 else model.wv.vectors - model.wv.vectors.mean(axis=0)
-    rarity = np.log(model.corpus_count / np.array([holding[key] for key in keys.tolist()]))
+    idf = np.log(model.corpus_count / np.array([holding[key] for key in keys.tolist()]))
     if start:
         keys, vectors = np.concatenate([start.keys, keys]), np.concatenate([start.vectors[:-1], vectors])
-        rarity = np.concatenate([start.rarity[:-1], rarity])
+        idf = np.concatenate([start.idf[:-1], idf])
     keys, first = np.unique(keys, return_index=True)
-    return WordVectors.from_arrays({"keys": keys, "vectors": vectors[first], "rarity": rarity[first]})
+    return WordVectors.from_arrays({"keys": keys, "vectors": vectors[first], "idf": idf[first]})

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from waypost_server.answers.localization import Localized, SuspectFile
 from waypost_server.cli.terminal import clickable, printable, styled
+from waypost_server.service.localization import Localized, SuspectFile
 
 FILES_IN_DETAIL = 3
 _PREVIEW_WIDTH = 90

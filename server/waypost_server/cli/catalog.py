@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from waypost_server.cli import options
-from waypost_server.cli.terminal import print_json, printable, progress_bars
+from waypost_server.cli.asking import ask
+from waypost_server.cli.terminal import print_json, printable
 
 if TYPE_CHECKING:
-    from waypost_server.answers.catalog import Entries, LookedUp
-    from waypost_server.workspace.catalog_file import CatalogFile
+    from waypost_server.service.catalog import Entries, LookedUp
 
 
 @click.group()
@@ -24,33 +24,54 @@ def catalog() -> None:
 @options.root
 @options.limit
 @options.as_json
-def lookup(facets: dict[str, str], root: Path, limit: int, as_json: bool) -> None:
+def lookup(facets: options.Facets, root: Path, limit: int, as_json: bool) -> None:
     """Show the entries that have all these facets, or else the nearest ones."""
-    from waypost_server.answers import catalog
+    from waypost_server.service.catalog import CatalogParams, lookup
 
-    _print(catalog.lookup(root, catalog.current(_file(root)), facets, limit), as_json)
+    _print(ask(root, lookup, CatalogParams(facets=facets, limit=limit)), as_json)
 
 
 @catalog.command()
 @click.argument("location")
-@click.option("--name", default="", help="Default: the Java name, or the location's last part.")
+@click.option("--name", default="", help="Default: the name in the code, or the location's last part.")
 @click.option("--summary", default="", help="What it does. Default: its Javadoc's first sentence.")
 @options.facets
 @options.root
 @options.as_json
-def add(location: str, name: str, summary: str, facets: dict[str, str], root: Path, as_json: bool) -> None:
+def add(location: str, name: str, summary: str, facets: options.Facets, root: Path, as_json: bool) -> None:
     """Add a component. LOCATION is a path or a URL; a Java FILE:LINE fills in its own facets."""
-    from waypost_model.components.catalog import Entry
-    from waypost_model.components.history_facets import HistoryFacets
-    from waypost_server.answers import catalog
-    from waypost_server.workspace.workspace import Workspace
+    from waypost_server.service.catalog_edits import CatalogAdd, add
 
-    def history() -> HistoryFacets:
-        with progress_bars() as progress:
-            return HistoryFacets(Workspace([root]).finish(progress, only_localization=True).folders[0].corpus.past)
+    _print(ask(root, add, CatalogAdd(_from_here(root, location), name, summary, facets=facets)), as_json)
 
-    entry = Entry(name, catalog.relative_location(root, Path.cwd(), location), facets, summary=summary)
-    _print(catalog.add(_file(root), entry, history), as_json)
+
+@catalog.command()
+@click.argument("entry")
+@click.option("--name", help="Its new name.")
+@click.option("--summary", help="Its new summary.")
+@click.option("--location", help="Where its code is now, as for a missing entry.")
+@options.facets
+@options.root
+@options.as_json
+def edit(
+    entry: str,
+    name: str | None,
+    summary: str | None,
+    location: str | None,
+    facets: options.Facets,
+    root: Path,
+    as_json: bool,
+) -> None:
+    """Change the ENTRY with this name or location, and record where its code is now.
+
+    `--facet NAME=` clears a facet.
+    """
+    from waypost_server.service.catalog_edits import CatalogChange, edit
+
+    params = CatalogChange(
+        _from_here(root, entry), name, summary, location and _from_here(root, location), facets=facets
+    )
+    _print(ask(root, edit, params), as_json)
 
 
 @catalog.command()
@@ -59,9 +80,9 @@ def add(location: str, name: str, summary: str, facets: dict[str, str], root: Pa
 @options.as_json
 def remove(entry: str, root: Path, as_json: bool) -> None:
     """Remove the ENTRY with this name or location."""
-    from waypost_server.answers import catalog
+    from waypost_server.service.catalog_edits import EntryParams, remove
 
-    _print(catalog.remove(_file(root), catalog.relative_location(root, Path.cwd(), entry)), as_json)
+    _print(ask(root, remove, EntryParams(_from_here(root, entry))), as_json)
 
 
 @catalog.command("list")
@@ -70,9 +91,9 @@ def remove(entry: str, root: Path, as_json: bool) -> None:
 @options.as_json
 def list_entries(limit: int | None, root: Path, as_json: bool) -> None:
     """Show the entries."""
-    from waypost_server.answers import catalog
+    from waypost_server.service.catalog import CatalogParams, list_entries
 
-    _print(catalog.list_entries(_file(root), limit), as_json)
+    _print(ask(root, list_entries, CatalogParams(limit=limit)), as_json)
 
 
 @catalog.command("import")
@@ -81,9 +102,10 @@ def list_entries(limit: int | None, root: Path, as_json: bool) -> None:
 @options.as_json
 def import_csv(file: Path, root: Path, as_json: bool) -> None:
     """Add the rows of a CSV FILE: all of them, or none if one is wrong."""
-    from waypost_server.answers import catalog
+    from waypost_server.service.catalog import CatalogTransfer
+    from waypost_server.service.catalog_edits import import_csv
 
-    _print(catalog.import_csv(_file(root), file), as_json)
+    _print(ask(root, import_csv, CatalogTransfer(file.absolute().as_uri())), as_json)
 
 
 @catalog.command("export")
@@ -92,35 +114,25 @@ def import_csv(file: Path, root: Path, as_json: bool) -> None:
 @options.as_json
 def export_csv(file: Path, root: Path, as_json: bool) -> None:
     """Write the entries as CSV, to FILE or to standard output."""
-    from waypost_server.answers import catalog
+    from waypost_server.service.catalog import CatalogTransfer, as_csv, export_csv
 
     if file != Path("-"):
-        _print(catalog.export_csv(_file(root), file.absolute()), as_json)
+        _print(ask(root, export_csv, CatalogTransfer(file.absolute().as_uri())), as_json)
     elif as_json:
-        print_json({"csv": catalog.as_csv(_file(root))})
+        print_json({"csv": ask(root, as_csv, root)})
     elif sys.stdout.isatty():
-        click.echo("\n".join(map(printable, catalog.as_csv(_file(root)).splitlines())))
+        click.echo("\n".join(map(printable, ask(root, as_csv, root).splitlines())))
     else:
-        click.echo(catalog.as_csv(_file(root)).encode(), nl=False)
+        click.echo(ask(root, as_csv, root).encode(), nl=False)
 
 
-def _file(root: Path) -> "CatalogFile":
-    from waypost_server.workspace.catalog_file import CatalogFile
+def _from_here(root: Path, location: str) -> str:
+    from waypost_server.service.catalog_edits import relative_location
 
-    return CatalogFile(root, {})
+    return relative_location(root, Path.cwd(), location)
 
 
 def _print(answer: "Entries | LookedUp", as_json: bool) -> None:
-    from waypost_server.answers.catalog import Entries
-    from waypost_server.cli.rendering import entry_lines
+    from waypost_server.cli.rendering import catalog_lines
 
-    if as_json:
-        print_json(answer)
-        return
-    lines = [
-        printable(answer.message),
-        *entry_lines(answer.entries if isinstance(answer, Entries) else answer.matches),
-    ]
-    if not isinstance(answer, Entries) and answer.nearest:
-        lines += ["", "Nearest:", *entry_lines(answer.nearest)]
-    click.echo("\n".join(lines))
+    print_json(answer) if as_json else click.echo("\n".join(catalog_lines(answer)))

@@ -9,7 +9,7 @@ import click
 from waypost_model import __version__
 from waypost_model.errors import InputError, WaypostError
 from waypost_model.process import tune
-from waypost_server.cli import bugs, catalog, components, upkeep
+from waypost_server.cli import catalog, find, indexing, localize, training
 from waypost_server.cli.terminal import printable
 
 
@@ -24,7 +24,7 @@ def waypost() -> None:
     """
 
 
-for command in (bugs.localize, bugs.evaluate, bugs.train, components.find, catalog.catalog, *upkeep.COMMANDS):
+for command in (localize.localize, training.evaluate, training.train, find.find, catalog.catalog, *indexing.COMMANDS):
     waypost.add_command(command)
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from waypost_server.limits import DEFAULT_LIMIT, LARGEST_LIMIT
+from waypost_server.service.limits import DEFAULT_LIMIT, LARGEST_LIMIT
+
+Facets = dict[str, str | int]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -15,17 +17,14 @@ def _root(context: click.Context, parameter: click.Parameter, given: Path | None
     return (given or enclosing_root(Path.cwd())).resolve()
 
 
-def _facets(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def _facets(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> Facets:
     from waypost_model.components.facets import checked_facets
 
     for text in given:
         if "=" not in text:
             raise click.BadParameter(f"'{text}' is not of the form NAME=VALUE")
-    return checked_facets((text.partition("=")[0], text.partition("=")[2]) for text in given)
-
-
-def absolute(paths: tuple[Path, ...]) -> list[str]:
-    return [str(path.absolute()) for path in paths]
+    pairs = ((text.partition("=")[0], text.partition("=")[2]) for text in given)
+    return dict(checked_facets(pairs, may_clear=context.command.name == "edit"))
 
 
 root = click.option(

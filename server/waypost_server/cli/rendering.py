@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from waypost_server.answers.catalog import Listed
-from waypost_server.answers.components import FoundComponent
-from waypost_server.answers.status import Status
 from waypost_server.cli.terminal import clickable, printable, styled
+from waypost_server.service.catalog import Entries, Listed, LookedUp
+from waypost_server.service.components import FoundComponent
+from waypost_server.service.status import Status
 
 MOST_SKIPPED = 20
 
@@ -19,9 +19,17 @@ def component_lines(components: list[FoundComponent]) -> Iterator[str]:
         yield f"    {styled(clickable(component.uri, component.range.start.line), fg='cyan')}"
 
 
-def entry_lines(entries: list[Listed]) -> Iterator[str]:
+def catalog_lines(answer: Entries | LookedUp) -> Iterator[str]:
+    yield printable(answer.message)
+    yield from _entry_lines(answer.entries if isinstance(answer, Entries) else answer.matches)
+    if isinstance(answer, LookedUp) and answer.nearest:
+        yield from ["", "Nearest:", *_entry_lines(answer.nearest)]
+
+
+def _entry_lines(entries: list[Listed]) -> Iterator[str]:
     for entry in entries:
-        yield f"{styled(entry.name, bold=True)}  {styled(entry.location, fg='cyan')}"
+        missing = styled("  (missing)", fg="red") if entry.missing else ""
+        yield f"{styled(entry.name, bold=True)}  {styled(entry.location, fg='cyan')}{missing}"
         if entry.summary:
             yield f"    {printable(entry.summary)}"
         if entry.differs:

@@ -1,14 +1,15 @@
 """The hover: components that already do the job of the one being declared."""
 
 import re
+from functools import partial
 
 from lsprotocol import types as lsp
 
-from waypost_model.java.paths import is_java
-from waypost_server.answers.components import FoundComponent, suggest
-from waypost_server.answers.positions import index_of, line_of
-from waypost_server.lsp.session import Session
-from waypost_server.lsp.uris import path_of
+from waypost_server.lsp.connection import Connection
+from waypost_server.service.components import FoundComponent, suggest
+from waypost_server.service.params import DocumentPosition
+from waypost_server.service.positions import Position
+from waypost_server.service.uris import path_of
 
 TITLE = "Waypost: these may already do this"
 
@@ -16,17 +17,9 @@ _MARKUP = re.compile(r"[\\`*_{}\[\]()<>#!|~&$@:]|(?<=www)\.")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
-async def hover(ls: Session, params: lsp.HoverParams) -> lsp.Hover | None:
-    uri, position = params.text_document.uri, params.position
-    if not (path := path_of(uri)) or not is_java(path.name):
-        return None
-
-    def suggestions() -> list[FoundComponent]:
-        document = ls.document(uri)
-        index = index_of(position.character, line_of(document.text.split("\n"), position.line), ls.encoding)
-        return suggest(ls.snapshot, document, position.line, index, ls.encoding)
-
-    if not (components := await ls.compute(suggestions)):
+async def hover(ls: Connection, params: lsp.HoverParams) -> lsp.Hover | None:
+    cursor = DocumentPosition(params.text_document.uri, Position(params.position.line, params.position.character))
+    if not path_of(cursor.uri) or not (components := await ls.compute(partial(suggest, ls.session, cursor))):
         return None
     if _prefers_markdown(ls.client_capabilities):
         return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, as_markdown(components)))

@@ -12,15 +12,16 @@ from pygls.exceptions import JsonRpcInvalidParams
 from waypost_model.process import keep_memory_low
 from waypost_server.lsp import lifecycle
 from waypost_server.lsp.actions import code_actions
+from waypost_server.lsp.connection import Connection
 from waypost_server.lsp.hover import hover
-from waypost_server.lsp.requests import REQUESTS, Request
-from waypost_server.lsp.session import Session
 from waypost_server.lsp.showing import show, unmark
+from waypost_server.service.requests import REQUESTS, Request
 
 
 def run(reader: BinaryIO, writer: BinaryIO) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
+    logging.getLogger("waypost_server").setLevel(logging.INFO)  # the editor's log gets the traceback of a failed job
     keep_memory_low()
     server = create_server()
     try:
@@ -30,8 +31,8 @@ def run(reader: BinaryIO, writer: BinaryIO) -> None:
         os._exit(0 if server.protocol._shutdown else 1)
 
 
-def create_server() -> Session:
-    server = Session()
+def create_server() -> Connection:
+    server = Connection()
     standard = {
         **lifecycle.HANDLERS,
         lsp.TEXT_DOCUMENT_HOVER: hover,
@@ -39,8 +40,8 @@ def create_server() -> Session:
     }
     for method, handler in standard.items():
         server.feature(method)(handler)
-    for method, request in REQUESTS.items():
-        _register(server, method, request)
+    for name, request in REQUESTS.items():
+        _register(server, f"waypost/{name}", request)
 
     @server.command("waypost/clearResults")
     def clear_results(*arguments: Any) -> None:
@@ -49,13 +50,9 @@ def create_server() -> Session:
     return server
 
 
-def _register(server: Session, method: str, request: Request) -> None:
+def _register(server: Connection, method: str, request: Request) -> None:
     async def answer(given: Any) -> object:
-        try:
-            params: object = msgspec.convert({} if given in (None, []) else given, request.params)
-        except (msgspec.ValidationError, UnicodeError) as error:
-            raise JsonRpcInvalidParams(f"{method}: {error}") from None
-        return await server.compute(partial(request.answer, server, params))
+        return await server.compute(partial(request.answer, server.session, given))
 
     @server.feature(method)
     async def as_request(given: Any) -> Any:

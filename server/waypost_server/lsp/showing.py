@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
-from waypost_server.answers.catalog import Entries, LookedUp
-from waypost_server.answers.components import Found
-from waypost_server.answers.localization import Localized
-from waypost_server.answers.positions import Position, Range
-from waypost_server.answers.status import Status
-from waypost_server.lsp.session import Session
+from waypost_server.lsp.connection import Connection
+from waypost_server.service.catalog import Entries, LookedUp
+from waypost_server.service.components import Found
+from waypost_server.service.localization import Localized
+from waypost_server.service.positions import Position, Range
+from waypost_server.service.status import Status
 
 NAMES_IN_MESSAGE = 5
 _FILE_START = Range(Position(0), Position(0))
@@ -23,7 +23,7 @@ class _Mark(NamedTuple):
     detail: str
 
 
-def show(ls: Session, answer: object) -> None:
+def show(ls: Connection, answer: object) -> None:
     match answer:
         case Localized(files=files):
             marks = [
@@ -41,20 +41,23 @@ def show(ls: Session, answer: object) -> None:
             _show_marks(ls, marks, ["" if marks else "No component matches.", *answer.notes[: answer.partial]])
         case LookedUp() | Entries():
             entries = answer.entries if isinstance(answer, Entries) else answer.matches or answer.nearest
-            places = ", ".join(f"{entry.name} at {entry.location}" for entry in entries[:NAMES_IN_MESSAGE])
+            places = ", ".join(
+                f"{entry.name} at {entry.location}{' (missing)' * entry.missing}"
+                for entry in entries[:NAMES_IN_MESSAGE]
+            )
             ls.tell(f"{answer.message} {'Nearest: ' if entries and entries[0].differs else ''}{places}")
         case Status():
             state = f"pending: {', '.join(answer.pending)}" if answer.pending else "ready"
             ls.tell(f"{answer.files:,} files; {state}")
 
 
-def unmark(ls: Session, uris: Iterable[str]) -> None:
+def unmark(ls: Connection, uris: Iterable[str]) -> None:
     for uri in ls.marked & set(uris):
         ls.marked.remove(uri)
         ls.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
 
 
-def _show_marks(ls: Session, marks: list[_Mark], remarks: list[str]) -> None:
+def _show_marks(ls: Connection, marks: list[_Mark], remarks: list[str]) -> None:
     """Diagnostics are the one list of places that every editor can step through."""
     unmark(ls, ls.marked)
     by_file: dict[str, list[lsp.Diagnostic]] = {}

@@ -1,1 +1,1 @@
-"""Which files count, how they are watched, and the one writer of snapshots."""
+"""Keeping the indexes of folders and libraries current. Events go in, jobs run, and snapshots come out."""

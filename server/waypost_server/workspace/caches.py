@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from platformdirs import user_cache_path
 
 from waypost_model.index.segment import identity
 from waypost_model.storage import make_private_folder, replacing
+
+CACHED_MODELS = "model-*.npz"
+"""Version 0.3.0 kept a trained model in the cache. It is the user's, and stays there until it can be moved."""
 
 _MARKER = "waypost-source"
 
@@ -20,7 +24,7 @@ def cache_home() -> Path:
 
 
 def cache_for(source: Path) -> Path:
-    """The cache of a workspace folder or a library."""
+    """Return the cache of a workspace folder or a library."""
     readable = re.sub(r"[^\w.-]", "_", source.name, flags=re.ASCII)[:40]
     cache = cache_home() / f"{readable}-{identity(str(source)):016x}"
     with suppress(OSError):  # saving will fail too, and says so
@@ -31,8 +35,15 @@ def cache_for(source: Path) -> Path:
     return cache
 
 
-def remove_orphans() -> None:
+def known_caches() -> Iterator[tuple[Path, Path]]:
+    """Yield each cache that Waypost made, with the folder or library that it is for."""
     for marker in cache_home().glob(f"*/{_MARKER}"):
         with suppress(OSError):
-            if not Path(os.fsdecode(marker.read_bytes())).exists():
-                shutil.rmtree(marker.parent)
+            yield marker.parent, Path(os.fsdecode(marker.read_bytes()))
+
+
+def remove_orphans() -> None:
+    with suppress(OSError):
+        for cache, source in list(known_caches()):
+            if not os.path.exists(source) and not any(cache.glob(CACHED_MODELS)):
+                shutil.rmtree(cache, ignore_errors=True)

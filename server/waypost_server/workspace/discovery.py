@@ -9,14 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from waypost_model.git import GitError, git
-from waypost_model.java.paths import folder_of, is_java, is_message_bundle
+from waypost_model.confinement import relative_inside
+from waypost_model.git import GitError, NoRepositoryError, git
+from waypost_model.languages import is_code
+from waypost_model.languages.bundles import is_message_bundle
+from waypost_model.languages.paths import folder_of
 from waypost_model.text.decoding import decode
+from waypost_server.workspace.classpath.source_jars import BUILD_FILES
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modules"})
 OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
 _MODULE_SIGNS = (*BUILD_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
@@ -32,6 +35,8 @@ class Listing:
     """Path prefixes: "" for the root's own repository, "libs/core/" for one inside it."""
     skipped: dict[str, str] = field(default_factory=dict)
     """What could not even be listed, and why."""
+    problem: str = ""
+    """Why git failed, if the folder had to be walked without its help."""
 
 
 def enclosing_root(folder: Path) -> Path:
@@ -41,7 +46,9 @@ def enclosing_root(folder: Path) -> Path:
 def list_sources(root: Path) -> Listing:
     @cache
     def counts(folder: str) -> bool:
-        return not folder or (counts(folder_of(folder)) and not is_left_out(root, folder))
+        return not folder or (
+            counts(folder_of(folder)) and not is_left_out(root, folder) and not _is_link(root, folder)
+        )
 
     listing = Listing()
     for path in _files_under(root, "", listing):
@@ -55,7 +62,7 @@ def list_sources(root: Path) -> Listing:
 
 
 def is_source(path: str) -> bool:
-    return is_java(path) or is_message_bundle(path)
+    return is_code(path) or is_message_bundle(path)
 
 
 def is_left_out(root: Path, folder: str) -> bool:
@@ -73,6 +80,15 @@ def ignored_folders(root: Path, prefix: str) -> set[str]:
     return set()
 
 
+def _is_link(root: Path, path: str) -> bool:
+    """Git goes on listing the files of a tracked folder that has been replaced by a link."""
+    return os.path.islink(f"{root}/{path}")
+
+
+def _is_behind_link(root: Path, path: str) -> bool:
+    return relative_inside(root, root / path) != path.rstrip("/")
+
+
 def _is_module(folder: Path) -> bool:
     return any(os.path.lexists(folder / sign) for sign in _MODULE_SIGNS)
 
@@ -80,8 +96,10 @@ def _is_module(folder: Path) -> bool:
 def _files_under(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
     try:
         entries = _ls_files(root / prefix, "--cached", "--others", "--stage")
-    except GitError:
+    except NoRepositoryError:
         entries = []
+    except GitError as error:
+        entries, listing.problem = [], f"git ls-files: {error}"
     if not entries:  # no git, no repository, or a folder that its repository ignores as a whole
         yield from _walk(root, prefix, [], listing)
         return
@@ -90,7 +108,7 @@ def _files_under(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
         path = _STAGE.sub("", entry, count=1)
         if not entry.startswith("160000 ") and not path.endswith("/"):
             yield prefix + path
-        elif (root / prefix / path / ".git").exists() and not (root / prefix / path).is_symlink():
+        elif os.path.exists(root / prefix / path / ".git") and not _is_behind_link(root, prefix + path):
             yield from _files_under(root, f"{prefix}{path.rstrip('/')}/", listing)
 
 
@@ -106,7 +124,7 @@ def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], lis
     except OSError as error:
         listing.skipped[_UNDECODABLE.sub("?", prefix or ".")] = f"unreadable: {error.strerror}"
         return
-    if (ignore_file := root / prefix / ".gitignore").is_file():
+    if (ignore_file := root / prefix / ".gitignore").is_file() and not ignore_file.is_symlink():
         with suppress(OSError, ValueError):
             rules = [(prefix, GitIgnoreSpec.from_lines(decode(ignore_file.read_bytes()).split("\n"))), *rules]
     for entry in entries:

@@ -1,183 +1,91 @@
-"""One workspace folder: its indexes, and which of them a change concerns."""
+"""One workspace folder: its jobs, and how their results make a snapshot."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from waypost_model.components.catalog import Catalog
-from waypost_model.components.history_facets import HistoryFacets
-from waypost_model.components.rows import COMPONENTS, USAGE
-from waypost_model.components.shelf import CATALOG, WORKSPACE, Shelf
-from waypost_model.history.past import Lineage
-from waypost_model.index.indexing import FILES, MESSAGES
-from waypost_model.index.store import Stamp
+from waypost_model.components.extract.history_facets import HistoryFacets
+from waypost_model.components.index.component_source import ComponentSource, Origin
+from waypost_model.components.index.rows import COMPONENTS
+from waypost_model.components.index.usage import USAGE
+from waypost_model.confinement import real_path
+from waypost_model.history.file_history import CommitPaths
+from waypost_model.index.files import FILES
+from waypost_model.index.messages import MESSAGES
 from waypost_model.localize.corpus import Corpus
-from waypost_server.workspace import discovery
 from waypost_server.workspace.caches import cache_for
-from waypost_server.workspace.catalog_file import CATALOG_FILE
-from waypost_server.workspace.chore import CachedChore, Chore, Task
-from waypost_server.workspace.chronicle import Chronicle
-from waypost_server.workspace.curator import Curator
-from waypost_server.workspace.encoding import EncoderSupply, Vectorizer
-from waypost_server.workspace.ledger import Ledger
-from waypost_server.workspace.models import ModelSource, Warmer
-from waypost_server.workspace.settings import CONFIG_FILE, Settings, paths_from, read_settings
-from waypost_server.workspace.sightings import Sightings
-
-EVERYTHING = ""
-HISTORY = ".git"
-"""Besides relative paths, these two can be reported as changed."""
-
-_DEPENDENCY_FILES = (*discovery.BUILD_FILES, "libs.versions.toml")
-
-
-def is_noteworthy(path: str) -> bool:
-    special = (".gitignore", CATALOG_FILE, CONFIG_FILE, *_DEPENDENCY_FILES)
-    return discovery.is_source(path) or path.endswith(special)
-
-
-@dataclass(frozen=True)
-class FolderSnapshot:
-    root: Path
-    settings: Settings
-    corpus: Corpus
-    models: ModelSource
-    shelves: tuple[Shelf, Shelf]
-    catalog: Catalog | None
-    """None while it is being read, or if its file has a fault."""
-    buffers: Mapping[str, str]
-    stamps: Mapping[str, Stamp]
-    unlisted: Mapping[str, str]
-    complete: bool
-    """Whether files and history are indexed: all that localization needs."""
-    notes: tuple[str, ...]
-    """On what localization lacks."""
-
-    @property
-    def skipped(self) -> dict[str, str]:
-        """By path, the reason."""
-        return {path: stamp.problem for path, stamp in self.stamps.items() if stamp.problem} | dict(self.unlisted)
+from waypost_server.workspace.encoder_loader import EncoderLoader
+from waypost_server.workspace.indexers.catalog import CatalogIndexer
+from waypost_server.workspace.indexers.commits import CommitIndexer
+from waypost_server.workspace.indexers.files import FileIndexer
+from waypost_server.workspace.indexers.listing import FileLister
+from waypost_server.workspace.indexers.vectors import VectorIndexer
+from waypost_server.workspace.job import Job, Priority
+from waypost_server.workspace.scheduler import JobState
+from waypost_server.workspace.settings import SettingsReader
+from waypost_server.workspace.snapshot import FolderSnapshot
 
 
 class Folder:
-    def __init__(self, root: Path, overrides: Mapping[str, Any], supply: EncoderSupply) -> None:
-        self.root, self.cache = root, cache_for(root.resolve())
+    def __init__(self, root: Path, overrides: Callable[[], Mapping[str, Any]], loader: EncoderLoader) -> None:
+        self.root, cache = root, cache_for(real_path(root))
         self.buffers: dict[str, str] = {}
-        self.listing = discovery.Listing()
-        self.dependencies_changed = True
-        self._sightings = Sightings(root)
-        self.lister = Task("list of files", self._list)
-        self.files, self.messages, self.components, self.usage = self._ledgers = [
-            Ledger(root, recipe, self.cache, self.buffers, self._sightings)
-            for recipe in (FILES, MESSAGES, COMPONENTS, USAGE)
-        ]
-        self.chronicle = Chronicle(root, self.cache)
-        self.curator = Curator(root, self.buffers)
-        self.vectors = Vectorizer(root.name, self.cache / "vectors", supply, lambda: self.components.state.index)
-        self.catalog_vectors = Vectorizer("the catalog", self.cache / "catalog", supply, lambda: self.curator.index)
-        self.models = ModelSource(self.cache)
-        self.warmer = Warmer(self.corpus, self.models)
-        self._corpus: Corpus | None = None
-        self._shelves: dict[str, Shelf] = {}
-        self.configure(overrides)
-
-    @property
-    def localization_chores(self) -> list[Chore]:
-        return [self.lister, self.files, self.messages, self.chronicle]
-
-    @property
-    def component_chores(self) -> list[Chore]:
-        return [self.components, self.usage, self.curator]
-
-    @property
-    def caches(self) -> list[CachedChore]:
-        return [*self._ledgers, self.chronicle, self.vectors, self.catalog_vectors]
-
-    def configure(self, overrides: Mapping[str, Any]) -> None:
-        self._overrides = overrides
-        self.settings, self.setting_problems = read_settings(self.root, overrides)
-        self.chronicle.use_reports(paths_from(self.root, self.settings.reports))
-        self.dependencies_changed = True
-
-    def changed(self, paths: Iterable[str]) -> None:
-        paths = set(paths)
-        everything = EVERYTHING in paths
-        if everything or paths & {CONFIG_FILE, ".waypost"}:
-            self.configure(self._overrides)
-        self.chronicle.due |= everything or HISTORY in paths
-        # Only a change to a file that is already listed needs no new look at the folder.
-        strangers = paths - self.listing.files - {HISTORY, CATALOG_FILE}
-        self.lister.due |= bool(strangers)
-        self.dependencies_changed |= any(path.endswith(_DEPENDENCY_FILES) for path in strangers)
-        self.curator.due |= bool(paths & {EVERYTHING, ".waypost", CATALOG_FILE})
-        self.curator.due |= bool(strangers and self.curator.followed)
-        self._doubt(paths)
-
-    def set_buffer(self, path: str, text: str | None) -> None:
-        if text is None:
-            self.buffers.pop(path, None)
-        else:
-            self.buffers[path] = text
-        self._doubt({path})
-
-    def rebuild(self) -> None:
-        for chore in self.caches:
-            chore.forget()
-        self.changed([EVERYTHING])
+        self.settings = SettingsReader(root, overrides)
+        self.lister = FileLister(root)
+        self.files, self.messages = (
+            FileIndexer(spec, Priority.FILES, self.lister, cache, self.buffers) for spec in (FILES, MESSAGES)
+        )
+        self.commits = CommitIndexer(self.lister, self.settings, cache)
+        self.components, self.usage = (
+            FileIndexer(spec, Priority.COMPONENTS, self.lister, cache, self.buffers) for spec in (COMPONENTS, USAGE)
+        )
+        self.catalog = CatalogIndexer(root, self.buffers, self.corpus)
+        self.catalog_vectors = VectorIndexer("the catalog", cache / "catalog", loader, self.catalog)
+        self.vectors = VectorIndexer(root.name, cache / "vectors", loader, self.components)
+        self._localization_jobs = (self.settings, self.lister, self.files, self.messages, self.commits)
+        self.jobs = (
+            *self._localization_jobs,
+            self.components,
+            self.usage,
+            self.catalog,
+            self.catalog_vectors,
+            self.vectors,
+        )
+        self._commit_paths = lru_cache(maxsize=1)(CommitPaths)
+        self._corpus = lru_cache(maxsize=1)(Corpus)
+        self._history_facets = lru_cache(maxsize=1)(HistoryFacets)
 
     def corpus(self) -> Corpus:
-        """The same object while nothing changes, so that what it has worked out is kept."""
-        indexes = self.files.state.index, self.messages.state.index, self.chronicle.state.index
-        old = self._corpus
-        if old is None or indexes != (old.files, old.messages, old.commits):
-            lineage = old.lineage if old and old.commits is indexes[2] else Lineage(indexes[2])
-            self._corpus = old = Corpus(*indexes, lineage)
-        return old
+        """Return the same object while the indexes are the same, so that what it has computed is kept."""
+        commits = self.commits.index
+        return self._corpus(self.files.index, self.messages.index, commits, self._commit_paths(commits))
 
-    def snapshot(self) -> FolderSnapshot:
-        corpus = self.corpus()
-        history, usage = HistoryFacets(corpus.past), self.usage.state.index
-        shelves = (
-            self._kept(Shelf(WORKSPACE, self.root, self.components.state.index, usage, self.vectors.meanings, history)),
-            self._kept(Shelf(CATALOG, self.root, self.curator.index, meanings=self.catalog_vectors.meanings)),
+    def history_facets(self) -> HistoryFacets:
+        return self._history_facets(self.corpus().history)
+
+    def component_sources(self) -> tuple[ComponentSource, ComponentSource]:
+        return (
+            ComponentSource(
+                Origin.WORKSPACE, Origin.WORKSPACE.value, self.root, self.components.index, self.usage.index
+            ),
+            ComponentSource(Origin.CATALOG, Origin.CATALOG.value, self.root, self.catalog.index),
         )
-        notes = [
-            self.chronicle.note,
-            self.chronicle.reports_problem,
-            self.files.cache_problem,
-            self.files.note,
-        ]
+
+    def snapshot(self, pending: Mapping[Job, JobState], watching_note: str) -> FolderSnapshot:
+        unfinished = [pending[job] for job in self._localization_jobs if job in pending]
+        notes = [*(state.problem for state in unfinished), self.commits.note, self.files.cache_problem, watching_note]
         return FolderSnapshot(
-            self.root,
-            self.settings,
-            corpus,
-            self.models,
-            shelves,
-            None if self.curator.pending or self.curator.note else self.curator.catalog,
-            dict(self.buffers),
-            self.files.state.stamps,
-            self.listing.skipped,
-            not any(chore.pending for chore in self.localization_chores),
-            tuple(filter(None, [*notes, *self.setting_problems])),
+            root=self.root,
+            settings=self.settings.settings,
+            corpus=self.corpus(),
+            component_count=self.components.index.count,
+            catalog=self.catalog.catalog,
+            is_catalog_current=not (self.catalog in pending or self.catalog.note or unfinished),
+            buffers=dict(self.buffers),
+            stamps=self.files.state.stamps,
+            unlisted=self.lister.listing.skipped,
+            has_all_files=self.files.has_caught_up,
+            complete=not unfinished,
+            notes=tuple(filter(None, [*notes, *self.settings.settings.problems])),
         )
-
-    def _doubt(self, paths: set[str]) -> None:
-        self.curator.due |= bool(paths & self.curator.followed)
-        self.warmer.due = True
-        self._sightings.doubt(paths)
-        for ledger in self._ledgers:
-            ledger.doubt(self.listing.files, paths)
-
-    def _kept(self, shelf: Shelf) -> Shelf:
-        if not (old := self._shelves.get(shelf.origin)) or not old.holds_the_same_as(shelf):
-            self._shelves[shelf.origin] = shelf
-        return self._shelves[shelf.origin]
-
-    def _list(self) -> None:
-        self._sightings.clear()
-        old, self.listing = self.listing, discovery.list_sources(self.root)
-        self.dependencies_changed |= old.build_files != self.listing.build_files
-        self.chronicle.follow(self.listing.repositories)
-        for ledger in self._ledgers:
-            ledger.doubt(self.listing.files, None)

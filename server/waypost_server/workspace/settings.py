@@ -1,64 +1,160 @@
-"""Settings: the defaults, then `.waypost/config.toml`, then what the editor or the command line says."""
+"""Settings come in layers: the user's own file, the repository's `.waypost/config.toml`, then the editor or flags."""
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from platformdirs import user_config_path
 
+from waypost_model.confinement import inside, real_path
+from waypost_model.progress import Progress
 from waypost_model.text.decoding import decode
+from waypost_server.workspace.events import Event, FilesChanged, InputChanged, OverridesChanged, SettingsChanged
+from waypost_server.workspace.job import Job, Priority, Steps, signatures
 
 CONFIG_FILE = ".waypost/config.toml"
+LARGEST_CONFIG = 1_000_000
 
 
-class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The settings as they are written. Relative paths start at the workspace folder."""
+
     hover: bool = True
     libraries: tuple[str, ...] = ()
-    """Source folders, jars and zips; relative to the root."""
     reports: tuple[str, ...] = ()
-    """Exports of the bug tracker; relative to the root."""
+    download: bool = True
+    encoder: str = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    hover: bool = True
+    libraries: tuple[Path, ...] = ()
+    """Source folders, jars and zips."""
+    reports: tuple[Path, ...] = ()
+    """Exports of the bug tracker."""
     download: bool = True
     """Whether the sentence encoder may be downloaded."""
-    encoder: str = ""
-    """A folder that holds the sentence encoder."""
+    encoder: Path | None = None
+    """A folder of the user's that holds the sentence encoder."""
+    problems: tuple[str, ...] = ()
 
 
-def read_settings(root: Path | None, overrides: Mapping[str, Any]) -> tuple[Settings, list[str]]:
-    """The settings, and what is wrong with them. A bad value leaves the one beneath it in force."""
+class SettingsReader(Job):
+    title = "settings"
+    priority = Priority.SETTINGS
+
+    def __init__(self, root: Path | None, overrides: Callable[[], Mapping[str, Any]]) -> None:
+        self.root, self._overrides = root, overrides
+        self.settings = Settings()
+
+    def reacts_to(self, event: Event) -> bool:
+        if isinstance(event, FilesChanged):
+            return not event.paths.isdisjoint({CONFIG_FILE, ".waypost"})
+        return isinstance(event, OverridesChanged | InputChanged)  # an input may have become a link that leads outside
+
+    def run(self, events: Sequence[Event], progress: Progress) -> Steps:
+        self.inputs = signatures([user_settings_file()])
+        if (settings := read_settings(self.root, self._overrides())) != self.settings:
+            self.settings = settings
+            yield SettingsChanged(self.root)
+
+
+def user_settings_file() -> Path:
+    return user_config_path("waypost", appauthor=False) / "config.toml"
+
+
+def read_settings(root: Path | None, overrides: Mapping[str, Any]) -> Settings:
+    """Editors send their defaults too, so a layer can add to a list and switch things off, but not undo another."""
     problems: list[str] = []
-    stored = _read_config(root / CONFIG_FILE, problems) if root else {}
-    if stored.pop("encoder", None) is not None:  # a model is a program, and a repository may not choose one
-        problems.append(f"{CONFIG_FILE}: 'encoder' is ignored here; set WAYPOST_ENCODER or the editor's setting")
-    values: dict[str, Any] = {"encoder": os.environ.get("WAYPOST_ENCODER", "")}
-    for origin, layer in ((CONFIG_FILE, stored), ("settings", overrides)):
-        for name, value in layer.items():
-            try:
-                checked = getattr(msgspec.convert({name: value}, Settings), name)
-            except msgspec.ValidationError as error:
-                problems.append(f"{origin}: '{name}' is ignored: {error}")
+    layers = [
+        *_user_layers(root, problems),
+        Layer(encoder=os.environ.get("WAYPOST_ENCODER", "")),
+        _repository_layer(root, problems) if root else Layer(),
+        _checked("settings", overrides, problems),
+    ]
+    encoders = [_path(None, layer.encoder) for layer in layers if layer.encoder]
+    return Settings(
+        all(layer.hover for layer in layers),
+        tuple(dict.fromkeys(_library(root, name) for layer in layers for name in layer.libraries)),
+        tuple(dict.fromkeys(_path(root, name) for layer in layers for name in layer.reports)),
+        all(layer.download for layer in layers),
+        encoders[-1] if encoders else None,
+        tuple(problems),
+    )
+
+
+def _user_layers(root: Path | None, problems: list[str]) -> Iterator[Layer]:
+    """Yield the settings for every workspace, then those under `[folders."PATH"]` for this one."""
+    file = user_settings_file()
+    values = _read_toml(file, str(file), problems)
+    folders = values.pop("folders", {})
+    yield _checked(str(file), values, problems)
+    if not (isinstance(folders, dict) and all(isinstance(table, dict) for table in folders.values())):
+        problems.append(f"""{file}: 'folders' is ignored: it must hold tables such as [folders."~/work/shop"]""")
+    elif root:
+        yield from (
+            _checked(str(file), table, problems) for name, table in folders.items() if inside(_path(None, name), root)
+        )
+
+
+def _repository_layer(root: Path, problems: list[str]) -> Layer:
+    """Whoever wrote the repository may not make Waypost read outside it, or choose a model, which is a program."""
+    if (file := inside(root, CONFIG_FILE)) is None:
+        problems.append(f"{CONFIG_FILE} is ignored: it is a link that leads outside the repository")
+        return Layer()
+    layer, step = _checked(CONFIG_FILE, _read_toml(file, CONFIG_FILE, problems), problems), user_settings_file()
+    if layer.encoder:
+        problems.append(f"{CONFIG_FILE}: 'encoder' is ignored here; set it in {step} or in the editor's settings")
+
+    def confined(setting: str, resolve: Callable[[Path, str], Path]) -> Iterator[str]:
+        for name in getattr(layer, setting):
+            if inside(root, resolve(root, name)):
+                yield name
             else:
-                values[name] = _combined(values.get(name), checked)
-    return Settings(**values), problems
+                problems.append(
+                    f"{CONFIG_FILE}: '{name}' is ignored, because it is outside the repository; "
+                    f"to use it, name it under '{setting}' in {step} or in the editor's settings"
+                )
+
+    return Layer(layer.hover, tuple(confined("libraries", _library)), tuple(confined("reports", _path)), layer.download)
 
 
-def paths_from(root: Path | None, names: tuple[str, ...]) -> list[Path]:
-    return [Path(os.path.normpath((root or Path.cwd()) / os.path.expanduser(name))) for name in names]  # noqa: PTH111
+def _checked(origin: str, values: Mapping[str, Any], problems: list[str]) -> Layer:
+    """A bad value is left out, and the others count."""
+    good = {}
+    for name, value in values.items():
+        try:
+            msgspec.convert({name: value}, Layer)
+            if "\\x00" in repr(value):
+                raise ValueError("it holds a NUL character")
+            good[name] = value
+        except ValueError as error:
+            problems.append(f"{origin}: '{name}' is ignored: {error}")
+    return msgspec.convert(good, Layer)
 
 
-def _combined(beneath: Any, value: Any) -> Any:
-    """Editors send their defaults too, so a layer can add to a list and switch things off, but not undo."""
-    if beneath is None:
-        return value
-    if isinstance(value, tuple):
-        return tuple(dict.fromkeys(beneath + value))
-    return beneath and value if isinstance(value, bool) else value or beneath
+def _path(root: Path | None, name: str) -> Path:
+    return Path(os.path.normpath((root or Path.cwd()) / os.path.expanduser(name)))  # noqa: PTH111 - it never raises
 
 
-def _read_config(path: Path, problems: list[str]) -> dict[str, Any]:
+def _library(root: Path | None, name: str) -> Path:
+    """A JDK's home stands for its src.zip."""
+    path = _path(root, name)
+    return real_path(path / "lib/src.zip" if os.path.isfile(path / "lib/src.zip") else path)
+
+
+def _read_toml(file: Path, origin: str, problems: list[str]) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(path.read_bytes())) if path.is_file() else {}
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        problems.append(f"{CONFIG_FILE} is ignored: {error}")
+        if not file.is_file():
+            return {}
+        if file.stat().st_size > LARGEST_CONFIG:
+            raise ValueError(f"it is larger than {LARGEST_CONFIG // 10**6} MB")
+        return tomllib.loads(decode(file.read_bytes()))
+    except (OSError, ValueError, RecursionError) as error:
+        problems.append(f"{origin} is ignored: {error}")
         return {}

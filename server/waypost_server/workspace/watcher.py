@@ -2,42 +2,47 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from watchdog import events
+from watchdog import events as fs
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from waypost_model.confinement import real_path
 from waypost_model.git import GitError, git_lines
 from waypost_model.progress import Progress
 from waypost_server.workspace import discovery
-from waypost_server.workspace.chore import Chore, Steps
-from waypost_server.workspace.folder import EVERYTHING, HISTORY, is_noteworthy
+from waypost_server.workspace.catalog_file import CATALOG_FILE
+from waypost_server.workspace.classpath.source_jars import is_dependency_file
+from waypost_server.workspace.events import Event, FilesChanged, HistoryChanged, OtherFileMoved, Rescan, WatchesOutdated
+from waypost_server.workspace.job import Job, Priority, Steps
+from waypost_server.workspace.settings import CONFIG_FILE
 
 MOST_WATCHES = 1500
 """Each costs a thread."""
 
 # Not opening and closing: reading a file must not look like changing it.
-_EVENTS: list[type[events.FileSystemEvent]] = [
-    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
-    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
-    *(events.FileAttribEvent, events.EventsLostEvent),
+_EVENTS: list[type[fs.FileSystemEvent]] = [
+    *(fs.FileCreatedEvent, fs.FileModifiedEvent, fs.FileMovedEvent, fs.FileDeletedEvent),
+    *(fs.DirCreatedEvent, fs.DirMovedEvent, fs.DirDeletedEvent),
+    *(fs.FileAttribEvent, fs.EventsLostEvent),
 ]
 _GIT_STATE = frozenset({"HEAD", "packed-refs", "shallow", "tables.list"})
 
 _Watch = tuple[Path, bool]  # a folder, and whether its subfolders are included
 
 
-class Watcher(Chore, events.FileSystemEventHandler):
-    """Calls `report` with relative paths, from the observer's thread."""
+class Watcher(Job, fs.FileSystemEventHandler):
+    """As a job it places the watches. It calls `submit` from the observer's thread."""
 
     title = "file watching"
+    priority = Priority.WATCHING
 
-    def __init__(self, root: Path, report: Callable[[str], None]) -> None:
-        self._root, self._report = root, report
-        self._observer = Observer()
+    def __init__(self, root: Path, submit: Callable[[Event], None]) -> None:
+        self.root, self._root, self._submit = root, real_path(root), submit
+        self._observer, self._has_run = Observer(), False
         self._watches: dict[_Watch, ObservedWatch] = {}
         self._git_folders: tuple[Path, ...] = ()
         self._complaints = _Complaints(self._give_up)
@@ -48,9 +53,14 @@ class Watcher(Chore, events.FileSystemEventHandler):
         """Events cannot be relied on, so the folder has to be polled."""
         return bool(self.note)
 
-    def run(self, progress: Progress) -> Steps:
-        first_run = not self._observer.is_alive()
-        if first_run:
+    def reacts_to(self, event: Event) -> bool:
+        return isinstance(event, WatchesOutdated)
+
+    def run(self, events: Sequence[Event], progress: Progress) -> Steps:
+        """A `Rescan` that this job has caused itself must not have it run again."""
+        if self._has_run and not any(isinstance(event, WatchesOutdated) for event in events):
+            return
+        if not self._observer.is_alive():
             self._observer.start()
         wanted = self._plan()
         if len(wanted) > MOST_WATCHES:
@@ -60,48 +70,50 @@ class Watcher(Chore, events.FileSystemEventHandler):
                 self._observer.unschedule(self._watches.pop(watch))
         for watch in wanted - self._watches.keys():
             self._schedule(watch)
-        if not first_run:
-            self._report(EVERYTHING)  # whatever happened before the new watches were in place
-        yield from ()
+        self._has_run = True
+        yield Rescan(self.root)  # for whatever happened before the new watches were in place
 
     def close(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._complaints)
         self._observer.stop()
 
-    def on_any_event(self, event: events.FileSystemEvent) -> None:
-        if isinstance(event, events.EventsLostEvent):
-            self.due = True
-            self._report(EVERYTHING)
+    def on_any_event(self, event: fs.FileSystemEvent) -> None:
+        if isinstance(event, fs.EventsLostEvent):
+            self._submit(WatchesOutdated(self.root))
             return
         for name in filter(None, (event.src_path, event.dest_path)):
             path = Path(os.fsdecode(name))
             if any(path.is_relative_to(folder) for folder in self._git_folders):
                 self._on_git_change(path)
             elif path.is_relative_to(self._root):
-                self._on_change(path, event.is_directory)
+                self._on_change(path, event)
 
     def _on_git_change(self, path: Path) -> None:
         if path.name in ("exclude", "index"):
-            self._report(".gitignore")  # both decide which files git would track
+            self._submit(FilesChanged(self.root, frozenset({".gitignore"})))  # both decide which files git would track
         elif path.name in _GIT_STATE or ("heads" in path.parts and path.suffix != ".lock"):
-            self._report(HISTORY)
+            self._submit(HistoryChanged(self.root))
 
-    def _on_change(self, path: Path, is_folder: bool) -> None:
-        relative = path.relative_to(self._root).as_posix()
+    def _on_change(self, path: Path, event: fs.FileSystemEvent) -> None:
+        relative, is_folder = path.relative_to(self._root).as_posix(), event.is_directory
+        is_outdated = path.name == ".gitignore"
         if is_folder:
             unwanted = path.name in discovery.NEVER_SOURCE or path.name in discovery.OUTPUT_NAMES
-            self.due |= unwanted or (path.parent, False) in self._watches
+            is_outdated |= unwanted or (path.parent, False) in self._watches
             for watch in self._watches.copy():
                 if watch[0].is_relative_to(path):  # a folder made again under the same name needs a new watch
                     self._retire(watch)
-        self.due |= path.name == ".gitignore"
-        if is_folder or is_noteworthy(relative):
-            self._report(relative)
+        if is_outdated:
+            self._submit(WatchesOutdated(self.root))
+        if is_folder or _is_read(relative):
+            self._submit(FilesChanged(self.root, frozenset({relative})))
+        elif isinstance(event, fs.FileCreatedEvent | fs.FileMovedEvent | fs.FileDeletedEvent):
+            self._submit(OtherFileMoved(self.root, relative))
 
     def _retire(self, watch: _Watch) -> None:
         with suppress(KeyError, OSError):
             self._observer.unschedule(self._watches.pop(watch))
-        self.due = True
+        self._submit(WatchesOutdated(self.root))
 
     def _schedule(self, watch: _Watch) -> None:
         if self.is_blind:
@@ -117,7 +129,7 @@ class Watcher(Chore, events.FileSystemEventHandler):
 
     def _give_up(self, cause: str) -> None:
         self.note = f"Files cannot be watched ({cause}), so changes are noticed after some seconds."
-        self._report(EVERYTHING)
+        self._submit(Rescan(self.root))
 
     def _plan(self) -> set[_Watch]:
         git_folders: dict[Path, None] = {}
@@ -143,6 +155,11 @@ class Watcher(Chore, events.FileSystemEventHandler):
         below = [watch for sub in kept for watch in self._cover(f"{sub}/", ignored, git_folders)]
         whole = len(kept) == len(subfolders) and all(recursive for _, recursive in below)
         return [(folder, True)] if whole else [(folder, False), *below]
+
+
+def _is_read(path: str) -> bool:
+    special = (".gitignore", CATALOG_FILE, CONFIG_FILE)
+    return discovery.is_source(path) or is_dependency_file(path) or path.endswith(special)
 
 
 def _git_folders(folder: Path) -> Iterator[Path]:

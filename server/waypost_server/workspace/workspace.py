@@ -1,158 +1,186 @@
-"""All folders and libraries, the chores that keep them current, and the snapshots that requests read.
+"""All folders and libraries, and the jobs that keep them current.
 
-One thread owns a `Workspace`: the command line's only one, or the server's writer.
+One thread owns a `Workspace`: the only thread of a command, or the writer of a server.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from waypost_model.components.stock import Stock
-from waypost_model.embedding.encoder import Encoder
+from waypost_model.components.corpus import ComponentCorpus
+from waypost_model.components.index.component_index import ComponentIndex
+from waypost_model.confinement import relative_inside
 from waypost_model.progress import Progress, silent
-from waypost_server.workspace.chore import CachedChore, Chore, Task
-from waypost_server.workspace.encoding import EncoderSupply
-from waypost_server.workspace.folder import Folder, FolderSnapshot
-from waypost_server.workspace.library_room import LibraryRoom
-from waypost_server.workspace.settings import Settings, paths_from, read_settings
+from waypost_server.workspace.encoder_loader import EncoderLoader
+from waypost_server.workspace.events import (
+    BufferChanged,
+    BuffersChanged,
+    Event,
+    FilesChanged,
+    FolderClosed,
+    FolderOpened,
+    OverridesChanged,
+    SettingsChanged,
+)
+from waypost_server.workspace.folder import Folder
+from waypost_server.workspace.job import CachedIndexer, Job, Priority
+from waypost_server.workspace.library_set import LibrarySet
+from waypost_server.workspace.scheduler import FIRST_RETRY_SECONDS, Scheduler
+from waypost_server.workspace.settings import Settings, SettingsReader
+from waypost_server.workspace.snapshot import Snapshot
 
-
-@dataclass(frozen=True)
-class Snapshot:
-    folders: tuple[FolderSnapshot, ...] = ()
-    stock: Stock = field(default_factory=lambda: Stock(()))
-    encoder: Encoder | None = None
-    settings: Settings = field(default_factory=Settings)
-    pending: tuple[str, ...] = ("start",)
-    """The titles of unfinished chores."""
-    notes: tuple[str, ...] = ()
-    """On what component search lacks."""
-    setting_problems: tuple[str, ...] = ()
-
-    def folder_of(self, file: Path) -> FolderSnapshot | None:
-        around = [folder for folder in self.folders if file.is_relative_to(folder.root)]
-        return max(around, key=lambda folder: len(folder.root.parts), default=None)
+FOR_LOCALIZATION = frozenset({Priority.SETTINGS, Priority.FILES})
+EVERYTHING = frozenset(Priority)
+MOST_ATTEMPTS = 3
+"""A command gives a job this many runs before it answers without it. A server never gives up."""
 
 
 class Workspace:
-    def __init__(self, roots: Iterable[Path] = (), overrides: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        roots: Iterable[Path] = (),
+        overrides: Mapping[str, Any] | None = None,
+        waits_for_download: bool = True,
+        more_jobs: Callable[[], Iterable[Job]] = tuple,
+        wake: Callable[[], None] | None = None,
+    ) -> None:
+        """A server adds jobs of its own, and is woken in its own way when a paused job can go on."""
         self.folders: dict[Path, Folder] = {}
-        self.supply = EncoderSupply()
-        self.libraries = LibraryRoom(self.supply)
-        self._chooser = Task("list of libraries", self._choose_libraries)
-        self._stock = Stock(())
-        self.configure(overrides or {})
+        self._overrides, self._more_jobs = overrides or {}, more_jobs
+        self._buffers: dict[Path, str] = {}
+        self._settings = SettingsReader(None, lambda: self._overrides)
+        self._loader = EncoderLoader(self._all_settings, waits_for_download)
+        self.libraries = LibrarySet(lambda: list(self.folders.values()), self._all_settings, self._loader)
+        self._woken = threading.Event()
+        self.scheduler = Scheduler(self.jobs, wake or self._woken.set)
+        self._components = ComponentCorpus()
         for root in roots:
-            self.add(root)
+            self.handle(FolderOpened(root))
 
-    def add(self, root: Path) -> None:
-        if root not in self.folders:
-            self.folders[root] = Folder(root, self._overrides, self.supply)
-
-    def remove(self, root: Path) -> None:
-        self.save()
-        self.folders.pop(root, None)
-        self._chooser.due = True
-
-    def configure(self, overrides: Mapping[str, Any]) -> None:
-        self._overrides = overrides
-        self._settings, self._setting_problems = read_settings(None, overrides)
-        self._chooser.due = True
-        for folder in self.folders.values():
-            folder.configure(overrides)
-
-    def localization_chores(self) -> list[Chore]:
-        return [chore for folder in self.folders.values() for chore in folder.localization_chores]
-
-    def word_chores(self) -> list[Chore]:
-        """With these done, components can be found by their words."""
-        folders, libraries = self.folders.values(), self.libraries.held.values()
-        for folder in folders:
-            self._chooser.due |= folder.dependencies_changed
-            folder.dependencies_changed = False
+    def jobs(self) -> list[Job]:
+        """Within a priority, jobs run in this order: a workspace's many vectors wait for those of the libraries."""
+        folders, libraries = self.folders.values(), self.libraries.by_location.values()
         return [
-            self._chooser,
-            *(chore for folder in folders for chore in folder.component_chores),
-            *(library.components for library in libraries),
-            *(library.usage for library in libraries),
-        ]
-
-    def meaning_chores(self) -> list[Chore]:
-        folders = self.folders.values()
-        return [
-            self.supply,
-            *(folder.catalog_vectors for folder in folders),
-            *(library.vectors for library in self.libraries.held.values()),
+            self._settings,
+            self._loader,
+            self.libraries,
+            *(job for folder in folders for job in folder.jobs if job is not folder.vectors),
+            *(job for library in libraries for job in (library.components, library.usage, library.vectors)),
             *(folder.vectors for folder in folders),
+            *self._more_jobs(),
         ]
 
-    def chores(self) -> list[Chore]:
-        """Most urgent first."""
-        return [*self.localization_chores(), *self.word_chores(), *self.meaning_chores()]
+    def handle(self, event: Event) -> None:
+        """Take an event from outside: record what it says, and pass it on to the jobs that it concerns."""
+        self.scheduler.pending()  # so that new jobs get it too
+        match event:
+            case FolderOpened(root=root) if root not in self.folders:
+                self.folders[root] = Folder(root, lambda: self._overrides, self._loader)
+                for file, text in self._buffers.copy().items():
+                    self._set_buffer(file, text)
+                event = SettingsChanged(root)
+            case FolderClosed(root=root):
+                self.save()
+                self.folders.pop(root, None)
+                event = SettingsChanged(root)
+            case OverridesChanged(overrides=overrides):
+                self._overrides = overrides
+            case BufferChanged(file=file, text=text):
+                self._set_buffer(file, text)
+            case FilesChanged(root=Path() as root, paths=paths) if root in self.folders:
+                self.folders[root].lister.stats.invalidate(paths)
+        self.scheduler.publish(event)
 
-    def preload_encoder(self) -> None:
-        self._configure_supply()
-        self.supply.preload()
-
-    def finish(self, progress: Progress, only_localization: bool = False) -> Snapshot:
-        """Do the chores here and now."""
-        if not only_localization:
-            self.preload_encoder()
-        chores = self.localization_chores if only_localization else self.chores
-        while chore := next((chore for chore in chores() if chore.pending), None):
-            chore.finish(progress)
-            self.save()
-        return self.snapshot()
+    def finish(self, progress: Progress = silent, priorities: Collection[Priority] = EVERYTHING) -> Snapshot:
+        """Run the jobs of some priorities to their ends, on this thread."""
+        return self._run_jobs(progress, lambda job: job.priority in priorities)
 
     def survey(self) -> Snapshot:
-        """Do the chores that turn out to be quick, so that only real work is left pending."""
-        tried: set[Chore] = set()
-        while chore := next((chore for chore in self.chores() if chore.pending and chore not in tried), None):
-            tried.add(chore)
-            if chore.is_quick():
-                chore.finish(silent)
-                self.save()
-        return self.snapshot()
-
-    @property
-    def caches(self) -> list[CachedChore]:
-        held = self.libraries.held.values()
-        of_libraries = [chore for library in held for chore in (library.components, library.usage, library.vectors)]
-        return [*(chore for folder in self.folders.values() for chore in folder.caches), *of_libraries]
+        """Run only the jobs that turn out to be quick, so that what stays pending is real work."""
+        return self._run_jobs(silent, lambda job: job.is_quick())
 
     def save(self) -> None:
-        for chore in self.caches:
-            chore.save()
+        for indexer in self.unsaved():
+            indexer.save()
+
+    def unsaved(self) -> list[CachedIndexer]:
+        return [job for job in self.jobs() if isinstance(job, CachedIndexer) and job.is_unsaved]
 
     def snapshot(self) -> Snapshot:
-        folders = tuple(folder.snapshot() for folder in self.folders.values())
-        shelves = [shelf for folder in folders for shelf in folder.shelves]
-        shelves += [library.shelf() for library in self.libraries.held.values()]
-        if shelves != self._stock.shelves:
-            self._stock = self._stock.restocked(shelves)
-        notes = [
-            self.libraries.note,
-            *(chore.note for chore in [*self.word_chores(), *self.meaning_chores()]),
-        ]
-        problems = [*self._setting_problems, *(p for f in self.folders.values() for p in f.setting_problems)]
+        pending, jobs = self.scheduler.pending(), self.jobs()
+        watching = {job.root: job.note for job in jobs if job.priority is Priority.WATCHING and job.note}
+        folders = tuple(folder.snapshot(pending, watching.get(root, "")) for root, folder in self.folders.items())
+        failures = [state.problem for state in pending.values() if state.problem]
+        problems = [problem for settings in self._all_settings() for problem in settings.problems]
+        notes = [job.note for job in jobs if job.note and job.priority is not Priority.FILES]
+        self._components = self._component_corpus()
         return Snapshot(
-            folders,
-            self._stock,
-            self.supply.encoder,
-            self._settings,
-            tuple(dict.fromkeys(chore.title for chore in self.chores() if chore.pending)),
-            tuple(dict.fromkeys(filter(None, [*notes, *problems]))),
-            tuple(problems),
+            folders=folders,
+            components=self._components,
+            settings=self._settings.settings,
+            pending=tuple(dict.fromkeys(job.title for job in pending)),
+            failures=tuple(failures),
+            notes=tuple(dict.fromkeys([*failures, *notes, *problems])),
+            warnings=(
+                *problems,
+                *watching.values(),
+                *(s.problem for s in pending.values() if s.failures >= MOST_ATTEMPTS),
+            ),
+            inputs={file: signature for job in jobs for file, signature in job.inputs.items()},
         )
 
-    def _choose_libraries(self) -> None:
-        folders = self.folders.values()
-        named = [path for folder in folders for path in paths_from(folder.root, folder.settings.libraries)]
-        named = named if folders else paths_from(None, self._settings.libraries)
-        self.libraries.choose(named, [(folder.root, folder.listing.build_files) for folder in folders])
-        self._configure_supply()
+    def _run_jobs(self, progress: Progress, is_wanted: Callable[[Job], bool]) -> Snapshot:
+        """`is_wanted` is asked about a job just before it would start, when the jobs before it have run."""
+        unwanted: set[Job] = set()
+        while left := {
+            j: s for j, s in self.scheduler.pending().items() if j not in unwanted and s.failures < MOST_ATTEMPTS
+        }:
+            self._woken.clear()
+            if (job := self.scheduler.next_job(left)) is None:
+                self._woken.wait(self.scheduler.seconds_to_retry() or FIRST_RETRY_SECONDS)
+            elif left[job].run is None and not is_wanted(job):
+                unwanted.add(job)
+            else:
+                self.scheduler.step(job, progress)
+                if isinstance(job, CachedIndexer) and left[job].run is None:
+                    job.save()
+        return self.snapshot()
 
-    def _configure_supply(self) -> None:
-        may_download = self._settings.download and all(folder.settings.download for folder in self.folders.values())
-        self.supply.configure(Settings(download=may_download, encoder=self._settings.encoder))
+    def _all_settings(self) -> list[Settings]:
+        return [folder.settings.settings for folder in self.folders.values()] or [self._settings.settings]
+
+    def _set_buffer(self, file: Path, text: str | None) -> None:
+        self._buffers.pop(file, None)
+        self._buffers |= {} if text is None else {file: text}
+        for root, folder in self.folders.items():
+            if path := relative_inside(root, file):
+                folder.buffers.pop(path, None)
+                folder.buffers |= {} if text is None else {path: text}
+                folder.lister.stats.invalidate([path])
+                self.scheduler.publish(BuffersChanged(root, frozenset({path})))
+
+    def _component_corpus(self) -> ComponentCorpus:
+        """Whatever equals a part of the last corpus is replaced by that part, which keeps what it has computed."""
+        last, folders, libraries = self._components, self.folders.values(), self.libraries.by_location.values()
+        known = {source: source for source in last.index.sources}
+        sources = [
+            *(s for folder in folders for s in folder.component_sources()),
+            *(each.source() for each in libraries),
+        ]
+        sources = [known.get(source, source) for source in sources]
+        vectors = [
+            *(job for f in folders for job in (f.vectors, f.catalog_vectors)),
+            *(each.vectors for each in libraries),
+        ]
+        histories = [
+            *(each for folder in folders for each in (folder.history_facets(), None)),
+            *(None for _ in libraries),
+        ]
+        corpus = ComponentCorpus(
+            last.index if sources == last.index.sources else ComponentIndex(sources),
+            [job.vectors for job in vectors],
+            histories,
+            self._loader.encoder,
+        )
+        return last if corpus == last else corpus

@@ -1,4 +1,4 @@
-"""Named evidence about each file. A module is a group of signals; a signal is zero or more."""
+"""Step 3: measure the evidence about each file. A module is a group of signals, and a signal is zero or more."""
 
 from waypost_model.arrays import Array, Ints
 

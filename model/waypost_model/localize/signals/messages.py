@@ -2,19 +2,22 @@
 
 import numpy as np
 
-from waypost_model.index import sources
-from waypost_model.index.scoring import match
-from waypost_model.localize.inquiry import Inquiry
+from waypost_model.index.bm25 import match
+from waypost_model.index.files import Files
+from waypost_model.localize.retrieve.context import QueryContext
+from waypost_model.localize.retrieve.message_matches import MOST_PAIR_WEIGHT
 from waypost_model.localize.signals import Signals
 
 
-def signals(inquiry: Inquiry) -> Signals:
-    pairs = inquiry.query.pairs
-    literals = match(inquiry.corpus.files, sources.QUOTED, pairs.keys)
-    bundled = inquiry.blank()
-    for message in inquiry.bundled_messages:
-        bundled[message.files] += message.likeness / max(len(message.files), 1) ** 0.5
+def signals(context: QueryContext) -> Signals:
+    pairs = context.query.pairs
+    literals = match(context.corpus.files, Files.QUOTED, pairs.keys)
+    bundled = context.zeros()
+    for message in context.messages:
+        bundled[message.files] += message.similarity / max(len(message.files), 1) ** 0.5
     return {
-        "literal": literals.presence(np.minimum(pairs.whole, 2) / np.maximum(literals.frequencies, 1) ** 0.5),
+        "literal": literals.presence(
+            np.minimum(pairs.whole, MOST_PAIR_WEIGHT) / np.maximum(literals.frequencies, 1) ** 0.5
+        ),
         "bundled_message": bundled,
     }

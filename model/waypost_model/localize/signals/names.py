@@ -3,53 +3,53 @@
 import numpy as np
 
 from waypost_model.arrays import Floats, max_by
-from waypost_model.index import sources
-from waypost_model.index.scoring import match
+from waypost_model.index.bm25 import match
+from waypost_model.index.files import Files
 from waypost_model.index.segment import identities
-from waypost_model.localize.inquiry import Inquiry
-from waypost_model.localize.mentions import MOST_NAMES
+from waypost_model.localize.query.mentions import MOST_NAMES
+from waypost_model.localize.retrieve.context import QueryContext
 from waypost_model.localize.signals import Signals
+from waypost_model.report.parsing import code_names
 from waypost_model.text import terms as t
-from waypost_model.text.report import code_names
 
 
-def signals(inquiry: Inquiry) -> Signals:
-    files, mentions, weights = inquiry.corpus.files, inquiry.mentions, inquiry.mention_weights
-    types, members = inquiry.named_types, inquiry.named_members
+def signals(context: QueryContext) -> Signals:
+    files, mentions, weights = context.corpus.files, context.query.mentions, context.names.weights
+    types, members = context.names.types, context.names.members
     in_summary = np.array([mention.in_summary for mention in mentions], float)
     order = np.cumsum(types.frequencies > 0)
     namesakes = np.maximum(types.frequencies, 1) ** 0.5
     qualified = identities([mention.qualifier for mention in mentions])[types.hits.key]
-    exact = match(files, sources.EXACT, inquiry.mention_keys)
+    exact = match(files, Files.EXACT, context.names.keys)
     as_code = np.array([mention.looks_like_code for mention in mentions], float)
-    linked = inquiry.blank()
-    linked[list(inquiry.linked)] = 1
+    linked = context.zeros()
+    linked[list(context.links)] = 1
     return {
         "type_named": types.presence(weights / namesakes),
         "type_named_in_summary": types.presence(in_summary * (1 + as_code) / 2),
         "type_named_first": max_by(types.hits.row, 1 / order[types.hits.key], files.size),
-        "type_named_with_package": types.total(qualified == files.column("package")[types.hits.row]),
+        "type_named_with_package": types.total(qualified == files.column(Files.package)[types.hits.row]),
         "member_named": members.presence(weights / np.maximum(members.frequencies, 1) ** 0.7),
-        "member_named_in_summary": members.presence(in_summary * members.rarity),
-        "member_named_with_type": _member_with_type(inquiry),
+        "member_named_in_summary": members.presence(in_summary * members.idf),
+        "member_named_with_type": _member_with_type(context),
         "names_used": exact.bm25(weights * as_code),
         "rare_name_used": exact.presence(weights * as_code / np.maximum(exact.frequencies, 1)),
-        "option_named": _option_named(inquiry),
+        "option_named": _option_named(context),
         "linked": linked,
     }
 
 
-def _member_with_type(inquiry: Inquiry) -> Floats:
+def _member_with_type(context: QueryContext) -> Floats:
     """`Parser.next`, where the file Parser.java does declare `next`."""
-    members = inquiry.named_members
-    owners = t.keys(mention.qualifier.rpartition(".")[2] for mention in inquiry.mentions)
-    is_owner = inquiry.corpus.files.column("name")[members.hits.row] == owners[members.hits.key]
-    return members.total(is_owner * inquiry.mention_weights[members.hits.key])
+    members = context.names.members
+    owners = t.keys(mention.qualifier.rpartition(".")[2] for mention in context.query.mentions)
+    is_owner = context.corpus.files.column(Files.name)[members.hits.row] == owners[members.hits.key]
+    return members.total(is_owner * context.names.weights[members.hits.key])
 
 
-def _option_named(inquiry: Inquiry) -> Floats:
+def _option_named(context: QueryContext) -> Floats:
     """`server.max-threads` in the report, and as a string literal in the file."""
-    names = code_names(f"{inquiry.report.summary}\n{inquiry.report.description}")
+    names = code_names(f"{context.query.report.summary}\n{context.query.report.description}")
     options = dict.fromkeys(name.removeprefix("D") for name in names if "." in name or "-" in name)
-    found = match(inquiry.corpus.files, sources.EXACT, t.keys(options)[:MOST_NAMES])
+    found = match(context.corpus.files, Files.EXACT, t.keys(options)[:MOST_NAMES])
     return found.presence(1 / np.maximum(found.frequencies, 1))

@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from waypost_model.arrays import Floats, max_by, relative, sum_by, tally
-from waypost_model.index.scoring import rarity
-from waypost_model.localize.reading import Reading
+from waypost_model.arrays import Floats, max_by, relative, sum_by
+from waypost_model.index.bm25 import idf
+from waypost_model.localize.retrieve.passage_matches import PassageMatches
 from waypost_model.localize.signals import Signals
+from waypost_model.pairs import count_pairs
 
 
-def signals(reading: Reading) -> Signals:
-    methods, method_file, count = reading.method_strengths, reading.pages.method_files, len(reading.rows)
+def signals(matches: PassageMatches) -> Signals:
+    methods, method_file, count = matches.method_scores, matches.batch.methods.files, len(matches.batch.rows)
     return {
         "best_method": max_by(method_file, methods, count),
         "good_methods": sum_by(method_file, relative(methods) ** 4, count),
-        "best_method_name": max_by(method_file, reading.pages.at_headings(reading.line_strengths), count),
-        "best_line": reading.pages.best_by_file(reading.line_strengths),
-        "longest_phrase": reading.pages.best_by_file(reading.line_phrases),
-        "pairs": _pairs(reading),
+        "best_method_name": max_by(method_file, matches.batch.at_headings(matches.line_scores), count),
+        "best_line": matches.batch.max_by_file(matches.line_scores),
+        "longest_phrase": matches.batch.max_by_file(matches.phrase_scores),
+        "pairs": _pairs(matches),
     }
 
 
-def _pairs(reading: Reading) -> Floats:
-    """A pair's rarity is taken among the candidates: that is where it has to tell files apart."""
-    pairs, count = reading.inquiry.query.pairs, len(reading.rows)
-    hits, pair = reading.pair_hits
-    cells, times = tally(reading.pages.files_of(reading.hit_lines[hits]) << 16 | pair)
-    files, pair = cells >> 16, cells & 0xFFFF
-    weight = rarity(np.bincount(pair), count)[pair] * times / (times + 1)
+def _pairs(matches: PassageMatches) -> Floats:
+    """A pair's IDF is taken among the candidates: that is where it has to tell files apart."""
+    pairs, count = matches.context.query.pairs, len(matches.batch.rows)
+    files_of_pairs = matches.batch.files_of(matches.occurrences.lines[matches.pairs.starts])
+    files, pair, times = count_pairs(files_of_pairs, matches.pairs.pairs)
+    weight = idf(np.bincount(pair), count)[pair] * times / (times + 1)
     return sum_by(files, weight * pairs.whole[pair], count)

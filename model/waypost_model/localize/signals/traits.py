@@ -6,32 +6,40 @@ from typing import SupportsFloat
 import numpy as np
 
 from waypost_model.arrays import Ints
-from waypost_model.index.sources import EXACT, SUPERTYPE
-from waypost_model.localize.inquiry import Inquiry
+from waypost_model.index.files import Files
+from waypost_model.localize.retrieve.context import QueryContext
 from waypost_model.localize.signals import Signals
 
-PLENTY = 500
-"""Of files or commits. The ranker is told how far short of this it is, and no more, so any size is familiar."""
+SIZE_CAP = 500
+"""The numbers of files and commits are capped at this, so that no workspace is larger than those of the fit."""
 
-_FILE_TRAITS = ("length", "methods", "name_length", "is_test", "is_interface", "is_generated", "is_misplaced")
+_FILE_TRAITS = (
+    Files.length,
+    Files.methods,
+    Files.name_length,
+    Files.is_test,
+    Files.is_interface,
+    Files.is_generated,
+    Files.is_misplaced,
+)
 _ABOUT_TESTS = re.compile(r"\b[Tt]ests?\b|[a-z]Test|\b[Tt]est[A-Z_]")
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:javadocs?|docs?|documentation|spec|typo|api|deprecate)")
 
 
-def signals(inquiry: Inquiry, candidates: Ints) -> Signals:
-    files, report = inquiry.corpus.files, inquiry.report
-    names = files.column("name")[candidates].astype(np.uint32)
+def signals(context: QueryContext, candidates: Ints) -> Signals:
+    files, report = context.corpus.files, context.query.report
+    names = files.column(Files.name)[candidates].astype(np.uint32)
     of_report: dict[str, SupportsFloat] = {
-        "workspace_size": min(files.count, PLENTY),
-        "history_size": min(inquiry.corpus.commits.count, PLENTY),
-        "has_trace": bool(inquiry.calls),
+        "workspace_size": min(files.count, SIZE_CAP),
+        "history_size": min(context.corpus.commits.count, SIZE_CAP),
+        "has_trace": bool(context.frames),
         "about_tests": bool(_ABOUT_TESTS.search(report.summary)),
         "about_docs": bool(_ABOUT_DOCS.search(report.summary)),
     }
     return {
-        **{trait: files.column(trait)[candidates] for trait in _FILE_TRAITS},
-        "namesakes": inquiry.corpus.by("name").sizes(names) - 1,
-        "users": files.frequencies(EXACT(names)),
-        "subtypes": files.frequencies(SUPERTYPE(names)),
+        **{trait.name: files.column(trait)[candidates] for trait in _FILE_TRAITS},
+        "namesakes": context.corpus.by(Files.name).sizes(names) - 1,
+        "users": files.frequencies(Files.EXACT(names)),
+        "subtypes": files.frequencies(Files.SUPERTYPE(names)),
         **{name: np.full(len(candidates), float(value)) for name, value in of_report.items()},
     }

@@ -1,0 +1,1 @@
+"""Reading components and their facets from source files, libraries and history."""

@@ -1,0 +1,1 @@
+"""The indexes that component search reads: words, usage and vectors, for each source of components."""

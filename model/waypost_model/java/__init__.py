@@ -1,1 +1,0 @@
-"""Source text to declarations, literals and Javadoc."""

@@ -1,0 +1,31 @@
+"""Java."""
+
+import re
+
+from waypost_model.languages.java.bodies import calls_itself, loop_depth, used_names
+from waypost_model.languages.java.declarations import parse_java
+from waypost_model.languages.java.details import details_of
+from waypost_model.languages.java.javadoc import documentation_of
+from waypost_model.languages.language import Language
+
+_LAMBDA = re.compile(r"lambda\$(\w+?)\$\d+")
+
+
+def _method_in_frame(class_name: str, method: str) -> str:
+    if enclosing := _LAMBDA.fullmatch(method):
+        method = enclosing[1]
+    return class_name.rpartition("$")[2] if method in ("<init>", "new") else method
+
+
+JAVA = Language(
+    name="Java",
+    suffixes=(".java",),
+    parse=parse_java,
+    test_file=re.compile(r"(?:^|/)Test[A-Z0-9_]\w*\.java$|[a-z0-9](?:Tests?|TestCase|IT)\.java$"),
+    method_in_frame=_method_in_frame,
+    details=details_of,
+    documentation=documentation_of,
+    loop_depth=loop_depth,
+    calls_itself=calls_itself,
+    used_names=used_names,
+)

@@ -1,0 +1,1 @@
+"""Step 4: order the candidates with small fitted networks, and calibrate their scores."""

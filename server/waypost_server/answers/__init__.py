@@ -1,1 +1,0 @@
-"""What a request answers, as the JSON that the command line and the language server share."""

@@ -1,0 +1,5 @@
+"""The limits of requests. This module imports nothing, so that the command line's help can name them."""
+
+DEFAULT_LIMIT = 10
+LARGEST_LIMIT = 1000
+LONGEST_QUERY = 2000

@@ -1,0 +1,63 @@
+"""The state of the workspace at one moment. A request takes one snapshot, and reads nothing else that can change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from waypost_model.components.catalog.lookup import Catalog
+from waypost_model.components.corpus import ComponentCorpus
+from waypost_model.confinement import inside
+from waypost_model.index.store import Stamp
+from waypost_model.localize.corpus import Corpus
+from waypost_server.workspace.job import FileSignature
+from waypost_server.workspace.settings import Settings
+
+
+@dataclass(frozen=True)
+class FolderSnapshot:
+    root: Path
+    settings: Settings
+    corpus: Corpus
+    component_count: int
+    catalog: Catalog
+    is_catalog_current: bool
+    """This is false while the catalog is being read, and if its file has a fault."""
+    buffers: Mapping[str, str]
+    stamps: Mapping[str, Stamp]
+    unlisted: Mapping[str, str]
+    has_all_files: bool
+    """Whether the first indexing of its files is over."""
+    complete: bool
+    """Whether its files and history, which are all that localization needs, are up to date."""
+    notes: tuple[str, ...]
+    """These say what localization lacks."""
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """The reason for each path that is not indexed."""
+        return {path: stamp.problem for path, stamp in self.stamps.items() if stamp.problem} | dict(self.unlisted)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    folders: tuple[FolderSnapshot, ...] = ()
+    components: ComponentCorpus = field(default_factory=ComponentCorpus)
+    settings: Settings = field(default_factory=Settings)
+    pending: tuple[str, ...] = ()
+    """The titles of the jobs that have work to do."""
+    is_behind: bool = False
+    """Whether there are events that no job has seen yet."""
+    failures: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """These say what component search lacks."""
+    warnings: tuple[str, ...] = ()
+    """What a user should be told without asking."""
+    inputs: Mapping[Path, FileSignature] = field(default_factory=dict)
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.pending or self.is_behind)
+
+    def folder_of(self, file: Path) -> FolderSnapshot | None:
+        around = [folder for folder in self.folders if inside(folder.root, file)]
+        return max(around, key=lambda folder: len(folder.root.parts), default=None)

@@ -1,0 +1,92 @@
+import shutil
+from pathlib import Path
+
+import psutil
+from watchdog.events import EventsLostEvent
+
+from lsp_support import editor, eventually
+from support import COUPON, Project
+from waypost_server.workspace.events import WatchesOutdated
+from waypost_server.workspace.watcher import Watcher
+
+BLIMP = "class Blimp { void zeppelin() {} }"
+
+
+async def test_files_that_are_made_saved_moved_and_deleted(shop, tmp_path):
+    async with editor(shop.root) as session:
+        await session.ready()
+        file = shop.put("fleet/air/Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["fleet/air/Blimp.java"])
+        shop.put("fleet/air/.Blimp.tmp", "class Blimp { void dirigible() {} }").replace(file)
+        await session.sees("dirigible", ["fleet/air/Blimp.java"])
+        (shop.root / "fleet").rename(shop.root / "navy")
+        await session.sees("dirigible", ["navy/air/Blimp.java"])
+        shop.put("navy/air/Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["navy/air/Blimp.java"])
+        (shop.root / "navy/air").rename(tmp_path / "outside")
+        await session.sees("zeppelin", [])
+        shutil.rmtree(shop.root / "navy")
+        file = shop.put("navy/Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["navy/Blimp.java"])
+        await session.ready()
+        file.unlink()
+        await session.sees("zeppelin", [])
+
+
+async def test_a_file_that_began_as_a_buffer_stays_once_it_is_saved(shop):
+    async with editor(shop.root) as session:
+        session.open(shop.root / "Blimp.java", BLIMP)
+        await session.ready()
+        await session.sees("zeppelin", ["Blimp.java"])
+        shop.put("Blimp.java", BLIMP)
+        shop.append(COUPON, "// dirigible\n")
+        await session.sees("dirigible", [COUPON])
+        await session.sees("zeppelin", ["Blimp.java"])
+
+
+async def test_ignore_rules_branches_and_commits(shop):
+    async def similar_fixes():
+        return (await session.ask("waypost/localizeBug", {"report": "overseas surcharge charged twice"}))[
+            "similarFixes"
+        ]
+
+    async with editor(shop.root) as session:
+        await session.ready()
+        shop.put("fleet/Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["fleet/Blimp.java"])
+        shop.put(".gitignore", "fleet/\n")
+        await session.sees("zeppelin", [])
+        shop.put(".gitignore", "")
+        await session.sees("zeppelin", ["fleet/Blimp.java"])
+        shop.git("checkout", "-b", "feature/air")
+        shop.commit("Fix overseas surcharge charged twice")
+        await eventually(similar_fixes, bool)
+        shop.git("checkout", "main")
+        await session.sees("zeppelin", [])
+        await eventually(similar_fixes, lambda fixes: not fixes)
+
+
+async def test_a_commit_in_a_linked_worktree(shop, tmp_path):
+    shop.git("worktree", "add", str(tmp_path / "tree"))
+    tree = Project(tmp_path / "tree")
+    async with editor(tree.root) as session:
+        await session.ready()
+        tree.append(COUPON, "// one\n")
+        tree.commit("Fix")
+        await eventually(lambda: session.ask("waypost/status"), lambda status: status["folders"][0]["commits"] == 2)
+
+
+async def test_build_output_and_gits_objects_are_not_watched(shop):
+    unwanted = [shop.put(f"{top}/deep/A.java", BLIMP).parent for top in ("target", "src/main/node_modules")]
+    async with editor(shop.root) as session:
+        await session.ready()
+        process = psutil.Process(session.client._server.pid)
+        watches = "".join(path.read_text() for path in Path(f"/proc/{process.pid}/fdinfo").iterdir())
+        folders = [(shop.root / COUPON).parent, shop.root / ".git/objects", *unwanted]
+        assert [f" ino:{folder.stat().st_ino:x} " in watches for folder in folders] == [True, False, False, False]
+
+
+def test_lost_events_bring_a_rescan(shop):
+    reported = []
+    Watcher(shop.root, reported.append).on_any_event(EventsLostEvent(str(shop.root)))
+    assert reported == [WatchesOutdated(shop.root)]
