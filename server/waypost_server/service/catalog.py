@@ -17,7 +17,7 @@ from waypost_model.localize.corpus import Corpus
 from waypost_model.storage import write_users_file
 from waypost_server.service.params import GivenFacets, Limited, facets_in
 from waypost_server.service.session import Session
-from waypost_server.service.uris import location_uri, path_of
+from waypost_server.service.uris import file_named, location_uri
 from waypost_server.workspace.catalog_file import CATALOG_FILE, complete, read_catalog
 from waypost_server.workspace.codebase import FolderCodebase
 from waypost_server.workspace.snapshot import FolderSnapshot
@@ -96,7 +96,7 @@ def as_csv(session: Session, root: Path) -> str:
 
 def export_csv(session: Session, params: CatalogTransfer) -> Entries:
     root = session.root_of(params.root)
-    target = path_of(params.file) or root / params.file
+    target = file_named(root, params.file)
     try:
         if (real := real_path(target)).exists() and not (real.is_file() and real.suffix.lower() == ".csv"):
             raise InputError(f"{real} exists and is not a .csv file, so it is not overwritten")

@@ -31,6 +31,13 @@ def required_path(uri: str) -> Path:
     return path
 
 
+def file_named(root: Path, name: str) -> Path:
+    """`name` is a URI, or a path from `root`."""
+    if "\0" in name:
+        raise InputError("a file's name cannot hold a NUL character")
+    return path_of(name) or root / name
+
+
 def location_uri(root: Path, path: str) -> str:
     """Of a catalog's locations, only web addresses stay links. Anything else is taken for a path."""
     return quote(path, safe="/:?#&=%@+,;~", errors="replace") if _WEB_LINK.match(path) else (root / path).as_uri()

@@ -13,12 +13,9 @@ from waypost_server.workspace.encoder_loader import EncoderLoader
 from waypost_server.workspace.events import BuildChanged, Event, FilesChanged, InputChanged, Rescan, SettingsChanged
 from waypost_server.workspace.folder import Folder
 from waypost_server.workspace.indexers.libraries import API, API_USAGE, LibraryIndexer
-from waypost_server.workspace.indexers.vectors import VectorIndexer
+from waypost_server.workspace.indexers.vectors import ArchiveVectorIndexer, VectorIndexer
 from waypost_server.workspace.job import Job, Priority, Steps
 from waypost_server.workspace.settings import Settings
-
-LIBRARY_BATCH = 8
-"""A library is always encoded whole and in one order, so batches cannot make its vectors vary."""
 
 
 class IndexedLibrary:
@@ -27,7 +24,8 @@ class IndexedLibrary:
         self.for_tests = self.is_folder = False
         cache = cache_for(library.location)
         self.components, self.usage = (LibraryIndexer(spec, library, self.label, cache) for spec in (API, API_USAGE))
-        self.vectors = VectorIndexer(self.label, cache / "api-vectors", loader, self.components, LIBRARY_BATCH)
+        indexer = VectorIndexer if library.is_folder else ArchiveVectorIndexer
+        self.vectors = indexer(self.label, cache / "api-vectors", loader, self.components)
 
     def source(self) -> ComponentSource:
         indexes = self.components.index, self.usage.index

@@ -88,8 +88,8 @@ class Writer:
                 time.sleep(POLL_SECONDS)
 
     def _turn(self) -> None:
-        scheduler = self._workspace.scheduler
-        for event in self._next_burst(0 if scheduler.next_job() else self._idle_seconds()):
+        scheduler, idle_seconds = self._workspace.scheduler, self._idle_seconds()  # first, or a retry may fall between
+        for event in self._next_burst(0 if scheduler.next_job() else idle_seconds):
             self._workspace.handle(event)
         with self._counting:
             self._counting.wait_for(lambda: not self._requests, LONGEST_GIVING_WAY_SECONDS)

@@ -26,6 +26,7 @@ from waypost_server.workspace.job import CachedIndexer, Priority, Steps
 TEXTS_PER_TASK = 64
 TEXTS_PER_SEGMENT = 32 * TEXTS_PER_TASK
 THREADS = 2
+ARCHIVE_BATCH = 8
 _SPARE_SEGMENTS, _SPARE_VECTORS = 64, 10_000
 
 
@@ -40,13 +41,11 @@ class ComponentIndexer(Protocol):
 class VectorIndexer(CachedIndexer):
     priority = Priority.VECTORS
 
-    def __init__(
-        self, label: str, folder: Path, loader: EncoderLoader, source: ComponentIndexer, batch: int = 1
-    ) -> None:
+    def __init__(self, label: str, folder: Path, loader: EncoderLoader, source: ComponentIndexer) -> None:
         super().__init__(Store(folder, Vectors))
         self.title, self.root = f"vectors of {label}", source.root
         self.vectors = VectorStore()
-        self._loader, self._source, self._batch = loader, source, batch
+        self._loader, self._source = loader, source
 
     def reacts_to(self, event: Event) -> bool:
         return isinstance(event, EncoderChanged) or event == IndexUpdated(self.root, self._source)
@@ -68,7 +67,7 @@ class VectorIndexer(CachedIndexer):
         try:
             for rows in chunks(missing, TEXTS_PER_SEGMENT):
                 texts = yield from _texts_by_length(encoder, components, rows)
-                tasks = [pool.submit(encoded, encoder, part, self._batch) for part in chunks(texts, TEXTS_PER_TASK)]
+                tasks = [pool.submit(encoded, encoder, part, self._batch()) for part in chunks(texts, TEXTS_PER_TASK)]
                 for task in tasks:
                     yield task
                     done += len(task.result())
@@ -86,11 +85,17 @@ class VectorIndexer(CachedIndexer):
             super().save()
             self.vectors = self.vectors.grown_to(self.index)
 
+    def _batch(self) -> int:
+        """In a batch, a vector depends a little on its neighbours, and so on the order of edits."""
+        return 1
+
+    def _version(self, encoder: Encoder) -> str:
+        return encoder.version
+
     def _open(self, events: Sequence[Event]) -> None:
-        """Vectors of another encoder are of no use."""
         if encoder := self._loader.encoder:
-            if encoder.version != self.store.version:
-                self.use_store(Store(self.store.folder, Vectors, encoder.version))
+            if (version := self._version(encoder)) != self.store.version:
+                self.use_store(Store(self.store.folder, Vectors, version))
                 self.vectors = VectorStore()
             self.load(events)
             self.vectors = self.vectors.grown_to(self.index)
@@ -114,6 +119,18 @@ class VectorIndexer(CachedIndexer):
         if is_fragmented or vectors.size > 2 * components.count + _SPARE_VECTORS:
             used = np.isin(vectors.owners, components.column(Components.encoder_text)[components.live])
             self._use(vectors.only(used).compacted())
+
+
+class ArchiveVectorIndexer(VectorIndexer):
+    """Each version of a jar or a zip is encoded whole and in one order, so it can use batches, which are quicker."""
+
+    _source: CachedIndexer
+
+    def _batch(self) -> int:
+        return ARCHIVE_BATCH
+
+    def _version(self, encoder: Encoder) -> str:
+        return " ".join([encoder.version, *self._source.state.stamps])
 
 
 def _texts_by_length(encoder: Encoder, components: Index, rows: Sequence[int]) -> Generator[None, None, list[str]]:
