@@ -1,98 +1,66 @@
-"""What each group of signals earns, and whether the ranker carries over to a project that it has never seen.
+"""What each group of signals earns on projects that the ranker has never seen.
 
-Here DeepLoc's signal always comes from a network that never saw the project, only candidates are ranked, and
-each ranker is one network instead of four.
+Each ranker here is one network instead of four, and only candidates are ranked.
 """
 
 import argparse
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
 
 import numpy as np
 
-from dataset import PAPER_PROJECTS, PROJECTS, Dataset
-from fit_weights import Fitting
-from outcomes import ACC1_AND_MEANS, acc1_and_means, figures, kept
+from dataset import UNSEEN_SETS, Dataset
+from examples import Examples
+from fit_rankers import file_ranker
 from tables import print_table
+from waypost_model.arrays import Floats
 from waypost_model.evaluation.cases import Case
-from waypost_model.evaluation.metrics import Outcome, ranks_in
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import shipped_model
 from waypost_model.localize.pipeline import rank
+from waypost_model.localize.rerank.lists import ResultList
 from waypost_model.localize.rerank.ranker import Ranker
-from waypost_model.training.examples import Example
+from waypost_model.training.examples import OUTSIDE, Example
 
 RESAMPLES = 2000
-
-Outcomes = Mapping[str, list[Outcome]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=("groups", "strangers"), action="append")
+    parser.add_argument("--group", action="append", help="only this group of signals")
     dataset, arguments = Dataset.from_arguments(parser)
-    fitting = Fitting(dataset)
-    (groups,) = dataset.replay("tomcat").run(dataset.cases("tomcat", "valid")[:1], signal_groups)
-    if "groups" in (arguments.part or ["groups"]):
-        ablate(fitting, groups)
-    if "strangers" in (arguments.part or ["strangers"]):
-        carry_over(fitting, groups["deeploc"])
+    examples = Examples(dataset)
+    (groups,) = dataset.replayed(dataset.cases("tomcat", "valid")[:1], signal_groups)
+    unseen = [example for name in UNSEEN_SETS for example in examples.of(name, "whole")]
+    whole, rows = first_ranks(file_ranker(examples, seeds=[0]), unseen), []
+    for title in arguments.group or groups:
+        ranks = first_ranks(file_ranker(examples, without=groups[title], seeds=[0]), unseen)
+        changes = (ranks == 1) * 1.0 - (whole == 1), 1 / ranks - 1 / whole
+        rows.append([f"{title} ({len(groups[title])})", *map(_with_interval, changes)])
+    print_table(["without (signals)", "change of Acc@1, 95% interval", "change of MRR, 95% interval"], rows)
 
 
 def signal_groups(case: Case, corpus: Corpus) -> dict[str, list[str]]:
     return dict(rank(corpus, case.report, shipped_model()).candidates.groups)
 
 
-def ablate(fitting: Fitting, groups: Mapping[str, list[str]]) -> None:
-    """One network each, fitted on the train splits and measured on the valid splits."""
+def first_ranks(ranker: Ranker, examples: Sequence[Example]) -> Floats:
+    """For each example, find the rank of the first file to fix. It is infinite if no candidate is one."""
 
-    def outcomes(title: str, without: Collection[str]) -> Outcomes:
-        ranker = cache(partial(fitting.file_ranker, PROJECTS, without, ["train"], networks=1))
-        return {project: _outcomes(fitting, f"without-{title}", ranker, project, "valid") for project in PROJECTS}
+    def first(example: Example) -> float:
+        labels = example.labels[:, ResultList.FILES]
+        if not (labels > 0).any():
+            return np.inf
+        ordered = labels[np.argsort(-ranker.logits(example.features)[:, ResultList.FILES], kind="stable")]
+        return float(ordered[ordered != OUTSIDE].argmax() + 1)
 
-    whole = outcomes("nothing", ())
-    rows = [[f"{title} ({len(names)})", *_changes(whole, outcomes(title, names))] for title, names in groups.items()]
-    print_table(["without (signals)", "change of Acc@1, 95% interval", "change of MAP, 95% interval"], rows)
-
-
-def carry_over(fitting: Fitting, deeploc_signals: list[str]) -> None:
-    def on_tests(title: str, ranker_for: Callable[[str], Ranker]) -> list[float]:
-        found = {p: _outcomes(fitting, title, partial(ranker_for, p), p, "test") for p in PAPER_PROJECTS}
-        return acc1_and_means(figures(found))
-
-    no_deeploc = cache(partial(fitting.file_ranker, PROJECTS, deeploc_signals, networks=1))
-    rows = [
-        ["Fitted without the project", *on_tests("stranger", lambda p: fitting.file_ranker(_all_but(p), networks=1))],
-        ["Fitted without DeepLoc's signal", *on_tests("no-deeploc", lambda _: no_deeploc())],
-    ]
-    print_table(["", *ACC1_AND_MEANS], rows)
+    return np.array([first(example) for example in examples])
 
 
-def judged(ranker: Ranker, examples: Sequence[Example]) -> list[Outcome]:
-    def ranks(example: Example) -> list[int]:
-        order = np.argsort(-ranker.logits(example.features), kind="stable")
-        return ranks_in(order, np.flatnonzero(example.is_fixed))
-
-    return [Outcome(ranks(example) if example.is_fixed.any() else [], example.fixed) for example in examples]
-
-
-def _outcomes(fitting: Fitting, title: str, ranker: Callable[[], Ranker], project: str, split: str) -> list[Outcome]:
-    return kept(f"{title}-{project}", lambda: judged(ranker(), fitting.examples(project, split)))
-
-
-def _all_but(project: str) -> list[str]:
-    return [other for other in PROJECTS if other != project]
-
-
-def _changes(before: Outcomes, after: Outcomes) -> list[str]:
-    """In the mean of the projects; the bootstrap draws each project's cases anew, paired."""
-    generator, exact, drawn = np.random.default_rng(0), [], []
-    for project in before:
-        old, new = (np.array([(o.first == 1, o.average_precision) for o in side[project]]) for side in (before, after))
-        exact.append((new - old).mean(axis=0))
-        drawn.append((new - old)[generator.integers(len(old), size=(RESAMPLES, len(old)))].mean(axis=1))
-    spans = zip(np.mean(exact, axis=0), *np.percentile(np.mean(drawn, axis=0), [2.5, 97.5], axis=0), strict=True)
-    return [f"{change:+.3f} ({low:+.3f} to {high:+.3f})" for change, low, high in spans]
+def _with_interval(changes: Floats) -> str:
+    """The bootstrap draws the cases anew, paired."""
+    drawn = changes[np.random.default_rng(0).integers(len(changes), size=(RESAMPLES, len(changes)))].mean(axis=1)
+    low, high = np.percentile(drawn, [2.5, 97.5])
+    return f"{changes.mean():+.3f} ({low:+.3f} to {high:+.3f})"
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """The outcomes of replayed bugs: kept between runs, and printed by project."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple
 
+import msgspec
 import numpy as np
 
 from dataset import PAPER_PROJECTS, work_folder
@@ -29,10 +28,10 @@ Figures = Mapping[str, Mapping[str, float]]
 
 def kept(name: str, judge: Callable[[], list[Outcome]]) -> list[Outcome]:
     """Outcomes are measured again after any change of the code or the weights."""
-    path = work_folder() / f"outcomes-{name}-{digest_of_code_and_weights()}.json"
+    path = work_folder() / f"outcomes-{name}-{digest_of_code_and_weights()}.msgpack"
     if not path.exists():
-        path.write_text(json.dumps([astuple(outcome) for outcome in judge()]))
-    return [Outcome(*fields) for fields in json.loads(path.read_text())]
+        path.write_bytes(msgspec.msgpack.encode(judge()))
+    return msgspec.msgpack.decode(path.read_bytes(), type=list[Outcome])
 
 
 def figures(outcomes: Mapping[str, Sequence[Outcome]]) -> Figures:

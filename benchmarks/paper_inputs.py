@@ -13,8 +13,8 @@ from waypost_model.evaluation.truth import fixed_rows
 from waypost_model.history.commits import Commits
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.query.terms import build_query
+from waypost_model.localize.rerank.deeploc import MOST_SUMMARY_WORDS, sentences
 from waypost_model.localize.retrieve.context import retrieve
-from waypost_model.localize.signals.deeploc import MOST_SUMMARY_WORDS, sentences
 from waypost_model.text.terms import terms
 from waypost_model.training.samples import FileMatrices
 from waypost_model.training.word_fit import sent2vec

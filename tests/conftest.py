@@ -100,12 +100,12 @@ def habits(project):
     for topic in TOPICS:
         name = topic.title()
         project.put(f"{name}.java", f"class {name} {{ void save{name}() {{ {topic}.store({topic}); }} }}")
-        project.put(f"Rule{TOPICS.index(topic)}Test.java", f"class RuleTest {{ void verify() {{ {topic}.check(); }} }}")
+        project.put(f"Rule{TOPICS.index(topic)}.java", f"class Rule {{ void verify() {{ {topic}.check(); }} }}")
     before = project.commit("Start")
     cases = []
     for _ in range(240):
         topic = generator.choice(TOPICS)
         project.day += 1
-        files = [f"Rule{TOPICS.index(topic)}Test.java"]
+        files = [f"Rule{TOPICS.index(topic)}.java"]
         cases.append(case(project, before, f"{topic.title()} cannot save the {topic}", files=files, split="train"))
     return cases_file(project, *cases)

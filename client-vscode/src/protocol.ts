@@ -27,6 +27,7 @@ export interface SimilarFix {
 export interface Localized {
   summary: string;
   files: SuspectFile[];
+  tests: SuspectFile[];
   similarFixes: SimilarFix[];
   hint: string | null;
   partial: boolean;

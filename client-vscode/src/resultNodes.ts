@@ -36,10 +36,13 @@ export class Node extends vscode.TreeItem {
 
 export function nodesOf(answer: Localized): Node[] {
   const fixes = new Node("Similar past fixes", "history").holding(answer.similarFixes.map(fixNode), true);
-  return [...answer.files.map(fileNode), ...(fixes.children.length ? [fixes] : [])];
+  const files = answer.files.map((file, rank) => fileNode(file, rank < FILES_EXPANDED));
+  const testFiles = answer.tests.map((file) => fileNode(file, false));
+  const tests = new Node("Tests to run or extend", "beaker").holding(testFiles, true);
+  return [...files, ...[tests, fixes].filter((group) => group.children.length)];
 }
 
-function fileNode(file: SuspectFile, rank: number): Node {
+function fileNode(file: SuspectFile, expanded: boolean): Node {
   const folder = file.path.split("/").slice(-3, -1).join("/");
   const chance = file.score < 0.005 ? "<1%" : `${Math.round(100 * file.score)}%`;
   const reasons = file.reasons.map((reason) => new Node(reason, "info"));
@@ -48,14 +51,16 @@ function fileNode(file: SuspectFile, rank: number): Node {
   node.resourceUri = vscode.Uri.parse(file.uri);
   node.iconPath = vscode.ThemeIcon.File;
   node.tooltip = [file.path, ...file.reasons].join("\n• ");
-  return node.opening(file.uri, methods[0]?.place?.at ?? TOP).holding([...methods, ...reasons], rank < FILES_EXPANDED);
+  return node.opening(file.uri, methods[0]?.place?.at ?? TOP).holding([...methods, ...reasons], expanded);
 }
 
 function methodNode(uri: string, location: Location, expanded: boolean): Node {
   const lines = location.lines.map(({ range, text }) =>
     new Node(`${range.start.line + 1}: ${text}`, "arrow-small-right").opening(uri, range.start),
   );
-  const name = location.symbol.split(".").slice(1).join(".") || location.symbol;
+  const name = uri.endsWith(`/${location.symbol}`)
+    ? location.symbol
+    : location.symbol.split(".").slice(1).join(".") || location.symbol;
   return new Node(name, "symbol-method", `line ${location.range.start.line + 1}`)
     .opening(uri, lines[0]?.place?.at ?? location.range.start)
     .holding(lines, expanded);

@@ -97,6 +97,7 @@ export class Server {
       {
         documentSelector: [
           { scheme: "file", language: "java" },
+          { scheme: "file", pattern: "**/*.{kt,kts,scala,groovy,gradle}" },
           { scheme: "file", pattern: "**/*.properties" },
         ],
         outputChannel: this.log,

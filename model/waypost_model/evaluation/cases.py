@@ -8,7 +8,8 @@ from zlib import crc32
 import msgspec
 
 from waypost_model.errors import InputError
-from waypost_model.report.parsing import Report, parse_report
+from waypost_model.report.parsing import parse_report
+from waypost_model.report.report import Report
 from waypost_model.text.decoding import decode
 
 CommitId = Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{7,64}$")]

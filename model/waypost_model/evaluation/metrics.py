@@ -19,6 +19,10 @@ class Outcome:
     """The score of the first result."""
     method_rank: float | None = None
     """Of the first changed method; infinite if none is shown, None if the fix changed no method."""
+    line_rank: float | None = None
+    """The same for the lines that are shown."""
+    production: "Outcome | None" = None
+    """For the files that users see, against the fix's production files."""
 
     @property
     def first(self) -> float:
@@ -34,17 +38,25 @@ def ranks_in(order: Ints, fixed: Ints) -> list[int]:
 
 
 def summarize(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    if not outcomes:
+        return {"cases": 0}
     first = np.array([outcome.first for outcome in outcomes])
-    measures = {f"acc{k}": np.mean(first <= k) for k in (1, 5, 10)}
+    measures = {f"acc{k}": np.mean(first <= k) for k in (1, 5, 10, 20)}
     measures |= {
         "map": np.mean([outcome.average_precision for outcome in outcomes]),
         "mrr": np.mean(1 / first),
     }
     if methods := [outcome.method_rank for outcome in outcomes if outcome.method_rank is not None]:
         measures |= {f"method_acc{k}": np.mean(np.array(methods) <= k) for k in (1, 5, 10)}
+    if lines := [outcome.line_rank for outcome in outcomes if outcome.line_rank is not None]:
+        measures |= {f"line_acc{k}": np.mean(np.array(lines) <= k) for k in (1, 5, 10)}
     if scored := [(o.confidence, o.first == 1) for o in outcomes if o.confidence is not None]:
         measures["ece"] = calibration_error(*np.array(scored).T)
     return {"cases": len(outcomes), **{name: round(float(value), 4) for name, value in measures.items()}}
+
+
+def summarize_production(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    return summarize([outcome.production for outcome in outcomes if outcome.production])
 
 
 def calibration_error(confidence: Array, right: Array) -> np.float64:

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from waypost_model.evaluation.cases import Case
-from waypost_model.history.commits import issue_ids
 from waypost_model.history.log import Commit, ancestry, read_commits
-from waypost_model.languages import is_test
+from waypost_model.history.messages import issue_ids
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.parallel import chunks
 from waypost_model.text.terms import terms
 

@@ -41,5 +41,5 @@ def changed_lines(root: Path, case: Case) -> dict[str, list[Hunk]]:
     return changes
 
 
-def is_changed(hunks: list[Hunk], first: int, last: int) -> bool:
+def is_changed(hunks: list[Hunk], first: float, last: float) -> bool:
     return any(start <= last and first <= end for start, end in hunks)

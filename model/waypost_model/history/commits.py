@@ -1,6 +1,5 @@
 """The index of commits, brought up to date by commit id: a rebase costs only its new commits."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 
 from waypost_model.arrays import Array, Ints, Ragged, bounds_of
 from waypost_model.history.log import Commit, read_commits
+from waypost_model.history.messages import is_fix, issue_ids, without_merge_line
 from waypost_model.history.tracker import gist
 from waypost_model.index.index import Index
 from waypost_model.index.postings import Postings
@@ -18,12 +18,10 @@ from waypost_model.index.store import Store
 from waypost_model.languages.paths import file_stem
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress
-from waypost_model.report.markup import without_links
 from waypost_model.text import terms as t
+from waypost_model.text.urls import without_links
 
 COMMITS_PER_JOB = 2000
-
-_ISSUE_ID = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|(?<=#)\d+\b|(?<![\w.-])\d{3,}\b")
 
 
 class Commits(Schema):
@@ -79,11 +77,6 @@ def updated_commits(
     return Index(known.segments + added.segments, np.concatenate([kept, added.live])).compacted()
 
 
-def issue_ids(message: str) -> list[str]:
-    """What may be a tracker's id in a commit message: `AMQ-7121`, `#12`, `55996`."""
-    return list(dict.fromkeys(_ISSUE_ID.findall(message)))
-
-
 def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequence[str]]) -> Segment:
     prefix, ids = job
     commits = read_commits(root / prefix, ids)
@@ -95,7 +88,9 @@ def _segment(root: Path, past_reports: Mapping[str, str], job: tuple[str, Sequen
     postings = Postings.of(keys, np.concatenate([terms.owners, compounds.owners, pair_rows]))
     numbers: dict[NumberColumn, Sequence[int] | Ints] = {
         Commits.time: [commit.time for commit in commits],
-        Commits.is_fix: [commit.is_fix or bool(named) for commit, named in zip(commits, reports, strict=True)],
+        Commits.is_fix: [
+            is_fix(commit.message, names_report=bool(named)) for commit, named in zip(commits, reports, strict=True)
+        ],
         Commits.length: terms.sizes,
         Commits.reports: [len(named) for named in reports],
     }
@@ -116,7 +111,11 @@ def _reports_named(commit: Commit, past_reports: Mapping[str, str]) -> list[str]
 
 def _one_line(commit: Commit, reports: list[str]) -> str:
     """All commits are split into terms at once, as the lines of one text."""
-    return " ".join([without_links(commit.message), *reports]).replace("\n", " ") if commit.changed else ""
+    return (
+        " ".join([without_links(without_merge_line(commit.message)), *reports]).replace("\n", " ")
+        if commit.changed
+        else ""
+    )
 
 
 def _listed(numbered: Callable[[list[str]], Array], lists: Sequence[Sequence[str]]) -> Ragged:

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from waypost_model.git import GitError, git, git_lines, is_partial_clone
-from waypost_model.languages import CODE_PATHSPECS, is_code
+from waypost_model.history.messages import describes_merged_work, is_fix, without_merge_line
+from waypost_model.languages.file_kinds import RANKED_PATHSPECS, is_ranked
 
 MOST_COMMITS = 100_000
 """Older commits say next to nothing about today's bugs; the limit bounds time and memory."""
+LARGEST_MERGE = 50
+"""A merge of more files than this joins two lines of development, and is no single piece of work."""
 LONGEST_MESSAGE = 2000
 LONGEST_SUBJECT = 200
 
-_FIX = re.compile(
-    r"(?i:\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|bz|defect|regression|crash|npe|resolves?|closes?)\b)"
-    r"|\b[A-Z][A-Z0-9]+-\d{2,}\b|^\W{0,2}\d{4,7}\b"
-)
 _ISSUE_LINK = re.compile(r"https?://\S+[/=]((?:[A-Z]+-)?\d+)\b")
 _TRAILER = re.compile(r"^(?:[\w-]+-(?:by|id)|cc):.*$", re.IGNORECASE | re.MULTILINE)
 _HEADER = re.compile(rb"([0-9a-f]{40,64}) (-?\d*) ([0-9a-f ]*)\n(.*)", re.DOTALL)
@@ -37,12 +36,14 @@ class Commit:
 
     @property
     def subject(self) -> str:
-        """The first paragraph, with a link to a tracker cut down to the issue's id."""
-        return " ".join(_ISSUE_LINK.sub(r"\1", self.message.partition("\n\n")[0]).split())[:LONGEST_SUBJECT]
+        """The first paragraph that says something, with a link to a tracker cut down to the issue's id."""
+        return " ".join(_ISSUE_LINK.sub(r"\1", without_merge_line(self.message).partition("\n\n")[0]).split())[
+            :LONGEST_SUBJECT
+        ]
 
     @property
     def is_fix(self) -> bool:
-        return bool(_FIX.search(self.message))
+        return is_fix(self.message)
 
 
 def ancestry(root: Path, tips: Sequence[str], without_roots: bool = False) -> list[str]:
@@ -55,16 +56,29 @@ def ancestry(root: Path, tips: Sequence[str], without_roots: bool = False) -> li
 
 
 def read_commits(root: Path, ids: Sequence[str]) -> list[Commit]:
-    """The named commits, with paths relative to `root`."""
+    """Read the named commits, with paths relative to `root`.
+
+    A merge whose message says what it is for gets the files that it brought into its first parent.
+    """
+    commits = _diff_tree(root, ids)
+    merges = {c.id: c for c in commits if len(c.parents) == 2 and describes_merged_work(c.message)}
+    for merged in _diff_tree(root, [f"{merge.id} {merge.parents[0]}" for merge in merges.values()]) if merges else ():
+        if len(merged.changed) <= LARGEST_MERGE:
+            merges[merged.id].changed.extend(merged.changed)
+            merges[merged.id].modified.extend(merged.modified)
+    return commits
+
+
+def _diff_tree(root: Path, ids: Sequence[str]) -> list[Commit]:
     command = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--raw", "--relative"]
     command += ["--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "--format=%H %ct %P%n%B"]
     try:
-        return list(parse_log(git(root, *command, "-M", "-l30", "--", *CODE_PATHSPECS, lines=ids)))
-    except GitError:
-        if not is_partial_clone(root):
+        return list(parse_log(git(root, *command, "-M", "-l30", "--", *RANKED_PATHSPECS, lines=ids)))
+    except GitError as error:
+        if "unable to read" not in str(error) and not is_partial_clone(root):
             raise
     # Telling an edited file's rename needs its content, which a partial clone lacks; moves do not.
-    return list(parse_log(git(root, *command, "-M100%", "--", *CODE_PATHSPECS, lines=ids)))
+    return list(parse_log(git(root, *command, "-M100%", "--", *RANKED_PATHSPECS, lines=ids)))
 
 
 def parse_log(output: bytes) -> Iterator[Commit]:
@@ -90,7 +104,7 @@ def _record_change(commit: Commit, status: bytes, fields: Iterator[bytes]) -> No
     if status.startswith(b"R"):
         old_path, path = path, os.fsdecode(next(fields, b""))
         commit.renames.append((old_path, path))
-    if is_code(path) and status not in (b"D", b"R100"):
+    if is_ranked(path) and status not in (b"D", b"R100"):
         commit.changed.append(path)
         if status == b"M":
             commit.modified.append(path)

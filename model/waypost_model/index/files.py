@@ -1,4 +1,4 @@
-"""The index that bug localization searches: one row for each source file."""
+"""The index that bug localization searches: one row for each source file, build file and resource."""
 
 import re
 from dataclasses import dataclass
@@ -7,22 +7,28 @@ from functools import cached_property
 import numpy as np
 
 from waypost_model.arrays import Ints, Keys, Ragged, as_array
+from waypost_model.errors import InputError
 from waypost_model.index.index import Index
 from waypost_model.index.schema import Field, ListColumn, NumberColumn, Schema, TextColumn
 from waypost_model.index.segment import Row, identity
 from waypost_model.index.source_rows import SourceIndexSpec
-from waypost_model.languages import is_code, is_test, outline_of, tested_class
+from waypost_model.languages import outline_of
 from waypost_model.languages.declarations import Declaration, Kind
-from waypost_model.languages.paths import file_stem, folder_of
+from waypost_model.languages.file_kinds import FileKind, Role, is_ranked, is_test, kind_of, role_of, tested_class
+from waypost_model.languages.lexical import says_it_is_generated, statement_lines, string_literals
+from waypost_model.languages.paths import file_name, file_stem, folder_of
 from waypost_model.text import terms as t
 
 SPAN_COLUMNS = 5
 SPAN_KIND, SPAN_NAME, SPAN_FIRST_LINE, SPAN_NAME_LINE, SPAN_LAST_LINE = range(SPAN_COLUMNS)
 
-_STRING = re.compile(r'"((?:[^"\\\n]|\\.){3,400})"')
-_KEY_LIKE = re.compile(r"[A-Za-z][\w-]*[._-][\w.-]+")
-_GENERATED = re.compile(r"generated (?:by|from|code|file)|do not (?:edit|modify)|auto-?generated|@generated")
-_HEADER_LENGTH = 2500
+BULK_DATA = "bulk data"
+LARGEST_RESOURCE = 200_000
+"""In characters. A larger file that is not code is taken for bulk data."""
+
+_KEY_LIKE = re.compile(r"\b[A-Za-z][A-Za-z\d]{0,100}+[._-][\w.-]{1,200}+")
+_FILE_NAME = re.compile(r"[\w-][\w.-]*$")
+_HEADER_LINES = 12
 
 
 class Files(Schema):
@@ -42,7 +48,7 @@ class Files(Schema):
     PURPOSE = Field()
     """The terms of its types' documentation."""
     QUOTED = Field()
-    """Pairs of neighbouring terms in string literals."""
+    """Pairs of neighbouring terms in string literals, or in any line of a file that is not code."""
 
     length = NumberColumn()
     """The number of terms in BODY. The next two count those of MEMBER_WORDS and NAME_WORDS."""
@@ -55,9 +61,12 @@ class Files(Schema):
     folder = NumberColumn()
     package = NumberColumn()
     methods = NumberColumn()
+    file_name = NumberColumn()
+    """The key of the file's name with its suffix."""
+    kind = NumberColumn()
+    role = NumberColumn()
     is_test = NumberColumn()
     is_interface = NumberColumn()
-    is_generated = NumberColumn()
     is_misplaced = NumberColumn()
     """Whether its folder does not match its package, as is usual for test data."""
 
@@ -65,8 +74,13 @@ class Files(Schema):
     """The terms of the body in order. `line_bounds` says where each line's terms start."""
     line_bounds = ListColumn(np.int32)
     name_terms = ListColumn(np.uint32)
+    is_statement = ListColumn(np.uint8)
+    """A flag for each line."""
+    identifiers = ListColumn(np.uint32)
+    """The identifiers of the body in order. `identifier_bounds` says where each span's identifiers start and end."""
+    identifier_bounds = ListColumn(np.int32)
     mentions = ListColumn(np.uint32)
-    """The distinct identifiers that it uses."""
+    """The distinct identifiers that it uses, and the file names that its string literals end in."""
     supertypes = ListColumn(np.uint32)
     spans = ListColumn(np.uint32)
     """`SPAN_COLUMNS` numbers for each type, method and constructor."""
@@ -100,6 +114,9 @@ class SourceFile:
 
 
 def file_rows(path: str, text: str) -> list[Row]:
+    kind = kind_of(path)
+    if kind is not FileKind.CODE and len(text) > LARGEST_RESOURCE:
+        raise InputError(BULK_DATA)
     outline = outline_of(path, text)
     types = [found for found in outline.declarations if found.kind is Kind.TYPE]
     members = [found for found in outline.declarations if found.kind in (Kind.METHOD, Kind.FIELD)]
@@ -109,8 +126,9 @@ def file_rows(path: str, text: str) -> list[Row]:
     preamble_lines = outline.declarations[0].first_line if outline.declarations else 0
     body = text.split("\n", preamble_lines)[-1]
     tokens = t.Tokens("\n" * preamble_lines + body)
-    lines, identifiers = tokens.by_line(t.Token.TERM), tokens.of(t.Token.IDENTIFIER)
-    literals = _STRING.findall(body)
+    lines, identifiers = tokens.by_line(t.Token.TERM), tokens.by_line(t.Token.IDENTIFIER)
+    literals = string_literals(body) if kind is FileKind.CODE else [*body.split("\n"), *_KEY_LIKE.findall(body)]
+    file_names = t.keys(found[0] for each in literals if " " not in each and (found := _FILE_NAME.search(each)))
 
     name = t.Tokens(stem)
     name_terms, member_terms = name.of(t.Token.TERM), t.terms_by_line("\n".join(member.name for member in members))
@@ -120,7 +138,7 @@ def file_rows(path: str, text: str) -> list[Row]:
     keys = [
         Files.BODY(lines.values),
         Files.BODY(tokens.of(t.Token.COMPOUND)),
-        Files.EXACT(identifiers),
+        Files.EXACT(identifiers.values),
         Files.EXACT(t.keys(literal for literal in literals if _KEY_LIKE.fullmatch(literal))),
         Files.MEMBER_WORDS(t.joined([member_terms.values, t.pairs_within(member_terms)[0]])),
         Files.MEMBER(t.keys(member.name for member in members)),
@@ -141,16 +159,22 @@ def file_rows(path: str, text: str) -> list[Row]:
         Files.folder: identity(folder),
         Files.package: identity(outline.package),
         Files.methods: len(spanned) - len(types),
+        Files.file_name: t.key(file_name(path)),
+        Files.kind: kind,
+        Files.role: _role(path, text, types),
         Files.is_test: is_test(path),
         Files.is_interface: bool(types) and types[0].is_interface,
-        Files.is_generated: bool(_GENERATED.search(text[:_HEADER_LENGTH].lower())),
-        Files.is_misplaced: not outline.package or not folder.endswith(outline.package.replace(".", "/")),
+        Files.is_misplaced: kind is FileKind.CODE
+        and not (outline.package and folder.endswith(outline.package.replace(".", "/"))),
     }
     lists = {
         Files.terms: lines.values,
         Files.line_bounds: lines.bounds,
         Files.name_terms: name_terms,
-        Files.mentions: np.unique(identifiers),
+        Files.is_statement: statement_lines(text),
+        Files.identifiers: identifiers.values,
+        Files.identifier_bounds: identifiers.bounds[[n for d in spanned for n in (d.name_line, d.last_line + 1)]],
+        Files.mentions: np.unique(t.joined([identifiers.values, file_names])),
         Files.supertypes: parents,
         Files.spans: np.array([_span(found) for found in spanned], np.uint32).reshape(-1),
         Files.symbols: as_array("\n".join(found.symbol for found in spanned).encode()),
@@ -158,7 +182,14 @@ def file_rows(path: str, text: str) -> list[Row]:
     return [Row(path, t.joined(keys), numbers, lists)]
 
 
-FILES = SourceIndexSpec("files", Files, is_code, file_rows)
+FILES = SourceIndexSpec("files", Files, is_ranked, file_rows)
+
+
+def _role(path: str, text: str, types: list[Declaration]) -> Role:
+    """Only what stands above the first type can say that the file is generated."""
+    header_lines = types[0].name_line + 1 if types else _HEADER_LINES
+    role, header = role_of(path), "\n".join(text.split("\n", header_lines)[:header_lines])
+    return Role.GENERATED if role < Role.TEST and says_it_is_generated(header) else role
 
 
 def _span(found: Declaration) -> tuple[int, ...]:

@@ -3,39 +3,38 @@
 import re
 
 from waypost_model.languages.declarations import Outline
+from waypost_model.languages.groovy import GROOVY
 from waypost_model.languages.java import JAVA
-from waypost_model.languages.language import Language
+from waypost_model.languages.kotlin import KOTLIN
+from waypost_model.languages.language import ComponentReader, Language
+from waypost_model.languages.scala import SCALA
 
-LANGUAGES = (JAVA,)
+LANGUAGES = (JAVA, KOTLIN, SCALA, GROOVY)
 CODE_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)
 CODE_SUFFIX_PATTERN = "(?:{})".format("|".join(map(re.escape, sorted(CODE_SUFFIXES, key=len, reverse=True))))
 CODE_PATHSPECS = tuple(f"*{suffix}" for suffix in CODE_SUFFIXES)
 """These limit a git command to source code."""
 
-_TEST_FOLDER = re.compile(r"(?:^|[/._-])(?:tests?\d*|testFixtures|testdata|testsrc)(?:[/._ -])|[a-z ]Tests?/")
-_TEST_AFFIX = re.compile(r"^Test(?=[A-Z])|(?:Tests?|TestCase|IT)$")
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 
 
 def language_of(path: str) -> Language | None:
-    return next((language for language in LANGUAGES if path.endswith(language.suffixes)), None)
+    return _BY_SUFFIX.get(path[path.rfind(".") :])
 
 
 def is_code(path: str) -> bool:
     return path.endswith(CODE_SUFFIXES)
 
 
+def component_reader(path: str) -> ComponentReader | None:
+    language = language_of(path)
+    return language.components if language else None
+
+
+def has_components(path: str) -> bool:
+    return component_reader(path) is not None
+
+
 def outline_of(path: str, text: str) -> Outline:
     language = language_of(path)
     return language.parse(text) if language else Outline("", [])
-
-
-def is_test(path: str) -> bool:
-    if "src/main/" in path:
-        return False
-    language = language_of(path)
-    return bool(_TEST_FOLDER.search(path) or (language and language.test_file.search(path)))
-
-
-def tested_class(stem: str) -> str:
-    """Return `Parser` for `ParserTest`, for `TestParser`, and for `Parser` itself."""
-    return _TEST_AFFIX.sub("", stem)

@@ -11,7 +11,11 @@ _PLACEHOLDER = re.compile(r"\{\d[^}]{0,40}\}|%[\d$.]{0,6}[sdf]|\\[nt]")
 
 def is_message_bundle(path: str) -> bool:
     """Translations are left out, because they repeat the keys of the bundle that they translate."""
-    return path.endswith(".properties") and not _TRANSLATION.search(path)
+    return path.endswith(".properties") and not is_translation(path)
+
+
+def is_translation(path: str) -> bool:
+    return bool(_TRANSLATION.search(path))
 
 
 def messages_in(text: str) -> Iterator[tuple[str, str]]:

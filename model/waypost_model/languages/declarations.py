@@ -33,6 +33,8 @@ class Declaration:
     supertypes: tuple[str, ...] = ()
     """The simple names of what a type extends and implements."""
     is_interface: bool = False
+    trailing_lines: int = 0
+    """The node of an indented block reaches up to the next declaration, over this many line breaks."""
 
     @property
     def symbol(self) -> str:
@@ -48,7 +50,7 @@ class Declaration:
 
     @property
     def last_line(self) -> int:
-        return self.node.end_point[0]
+        return self.node.end_point[0] - self.trailing_lines
 
 
 @dataclass(frozen=True, slots=True)

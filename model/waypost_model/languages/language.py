@@ -8,18 +8,10 @@ from waypost_model.languages.declarations import Declaration, Details, Documenta
 
 
 @dataclass(frozen=True)
-class Language:
-    name: str
-    suffixes: tuple[str, ...]
-    parse: Callable[[str], Outline]
-    """Finds a file's package and declarations. Broken code gives what it can, and never an exception."""
-    test_file: re.Pattern[str]
-    """Finds a path whose file is named as this language's tests are."""
-    method_in_frame: Callable[[str, str], str]
-    """From the class and the method that a stack frame prints, to the method's name in the source."""
+class ComponentReader:
+    """What component search needs of a language, beyond what bug localization does."""
 
     details: Callable[[Declaration], Details]
-    """Reads what only component search needs of a declaration."""
     documentation: Callable[[Declaration, Sequence[str]], Documentation]
     """Reads a declaration's comment, given the lines of its file."""
     loop_depth: Callable[[str], int]
@@ -28,3 +20,16 @@ class Language:
     """Says whether a body calls the method of this class, name and number of parameters."""
     used_names: Callable[[str], set[str]]
     """Lists the classes and the `Class.method`s that a file uses."""
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    suffixes: tuple[str, ...]
+    parse: Callable[[str], Outline]
+    """Finds a file's package and declarations. Broken code gives what it can, and never an exception."""
+    test_name: re.Pattern[str]
+    """Finds a file's name, without its suffix, if this language's tests are named so."""
+    method_in_frame: Callable[[str, str], str]
+    """From the class and the method that a stack frame prints, to the method's name in the source."""
+    components: ComponentReader | None = None

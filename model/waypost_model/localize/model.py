@@ -1,8 +1,6 @@
 """Everything fitted that localization uses. Weights are plain arrays: loading them runs nothing."""
 
-import io
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,12 +9,12 @@ import numpy as np
 
 from waypost_model.arrays import Array
 from waypost_model.embedding.words import WordVectors
+from waypost_model.localize.rerank.deeploc import DeepLoc
 from waypost_model.localize.rerank.ranker import Ranker
-from waypost_model.localize.signals.deeploc import DeepLoc
 from waypost_model.storage import replacing
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "model.npz"
-SIGNALS_VERSION = "0.2.0"
+SIGNALS_VERSION = "0.4.0"
 """The release that last changed what the signals mean. A model that was trained before it is not used."""
 
 
@@ -44,18 +42,6 @@ def load_model(path: Path) -> Model:
         Ranker.from_arrays(_part(arrays, "files")),
         Ranker.from_arrays(_part(arrays, "methods")),
     )
-
-
-def with_present_names(data: bytes) -> bytes:
-    """Migrate a model of version 0.3.0, whose signals are today's under other names. Damaged data stays as it is."""
-    renamed = {"telling": "commit_idf", "rarity": "idf", "rarity_in_names": "idf_in_names"}
-    with suppress(Exception), np.load(io.BytesIO(data), allow_pickle=False) as archive:
-        arrays, migrated = {name.replace("rarity", "idf"): array for name, array in archive.items()}, io.BytesIO()
-        for name in ("files.word_facts", "methods.word_facts"):
-            arrays[name] = np.array([renamed.get(fact, fact) for fact in arrays[name]])
-        np.savez(migrated, allow_pickle=False, **arrays)
-        return migrated.getvalue()
-    return data
 
 
 @cache

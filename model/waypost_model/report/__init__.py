@@ -1,1 +1,1 @@
-"""From a bug report, in whatever form it arrives, to its summary, prose, stack traces and links."""
+"""From a bug report, in whatever form it arrives, to a `Report`. Start at `parsing.py`."""

@@ -1,70 +1,77 @@
-"""Removing what terminals, logs and trackers wrap around the words of a report."""
+"""Sorting the lines of Markdown, Jira markup or plain text into prose, code and configuration."""
 
-import html
 import re
-import unicodedata
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING
 
-from waypost_model.text.decoding import with_plain_newlines
+from waypost_model.report.templates import is_boilerplate
 
-_TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
-_ESCAPE = re.compile(r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\(B|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|[\ufeff\u200b]")
-_LINE_PREFIX = re.compile(
-    rf"""^(?:
-        (?:[^\t\n]{{1,80}}\t){{2}}(?=\d{{4}}-\d\d-\d\dT)            # gh run view --log: job and step
-      | [A-Z][a-z]{{2}}\ [\ \d]\d\ {_TIME}\ \S+\ [^\s:]+:          # journald and syslog
-      | \[{_TIME}\][A-Za-z\ ]?:\s(?:\ *\[Step\ \d+/\d+\])?          # TeamCity
-      | (?<=Z\ )\d\d[OE]\+?                                         # GitLab, after its timestamp
-      | \[?(?:(?:\d{{4}}-)?\d\d-\d\d[T\ ])?{_TIME}\]?               # a timestamp
-      | \d+[ -]+\d+\ [VDIWEF]\ [^:\n]{{1,60}}:                      # logcat, after its timestamp
-      | \d+-\d+\ +\S+\ +\S+\ +[VDIWEF]\                             # Android Studio, likewise
-      | (?:\d+-\d+/\S+\ )?[VDIWEF]/[^:\n]{{1,60}}:                  # logcat's brief format
-      | \[(?:INFO|WARN|WARNING|ERROR|DEBUG|java|junit|exec)\]       # Maven and Ant
-      | \[(?:QUIET|LIFECYCLE|system\.(?:err|out))\]                 # Gradle
-      | \#\#\[\w+\] | [\w.-]{{1,60}}[-_]\d+\ +\| | > | [ \t]        # Actions, Compose, quoting
-    )++""",
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_JIRA_BLOCK = re.compile(r"\{(?:code|noformat)(?::(\w*)[^}\n]{0,200})?\}")
+_DECORATION = re.compile(
+    r"""<!--(?s:.{0,2000}?)-->                                        # a template's instructions
+      | ^h[1-6]\.\ | \{(?:quote|panel|color)(?::[^}\n]{0,200})?\}     # Jira
+      | </?(?:details|summary|pre|code|br|p)\ ?/?> | <img\ [^>\n]{0,500}>
+      | !\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)""",
     re.MULTILINE | re.VERBOSE,
 )
-_TEMPLATE_HEADING = (
-    r"(?:describe the (?:bug|problem|issue)|(?:bug |problem |issue )?description|summary|what happened"
-    r"|(?:steps |how )?to reproduce(?: the (?:bug|problem|issue|behaviou?r))?|reproduction(?: steps)?"
-    r"|(?:expected|actual|current|observed)(?: behaviou?r| results?)?|additional (?:context|information)"
-    r"|screenshots?|(?:relevant )?logs?(?: output)?|stack ?trace|anything else|bug report)"
-)
-_NOISE = re.compile(
-    rf"""^(?:#+ |\*\*?|h[1-6]\. )(?i:{_TEMPLATE_HEADING})[:?* ]*$|(?x:
-        <!--(?s:.{{0,2000}}?)-->                                    # a template's instructions
-      | ^[-*]\ \[[\ xX]\]\ .*$                                      # its checklist
-      | ^_No\ response_$
-      | ^(?:```|~~~)\w*$ | ^h[1-6]\.[ ]
-      | \{{(?:code|noformat|quote|panel|color)(?::[^}}\n]{{0,200}})?\}}
-      | </?(?:details|summary|pre|code|br|p)\ ?/?> | <img\ [^>\n]{{0,500}}>
-      | !\[[^\]\n]{{0,200}}\]\([^)\n]{{0,500}}\)
-    )""",
-    re.MULTILINE,
-)
-_ENVIRONMENT_SECTION = re.compile(
-    r"^(?:#+ |\*\*)(?:(?:your |system )?environment|system info\w*|(?:[\w.]+ ){0,3}versions?"
-    r"|operating system|os|platform)[:?* ]*\n(?:(?!#+ |\*\*|at ).{0,100}(?:\n|$)){0,12}?(?=#+ |\*\*|\Z)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
-_URL = re.compile(r"https?://[^\s)\]>|\"]+")
+_HAS_BLOCKS = re.compile(r"^(?:```|~~~|#)", re.MULTILINE)
+_CONFIGURATION_LANGUAGES = frozenset({"xml", "yaml", "yml", "json", "properties", "toml", "ini", "hocon", "conf"})
+_CONFIGURATION_LINE = re.compile(r'<[?!/]?[\w:.-]+[^<>]*>(?:.*>)?$|[\[{]\s*["{]|"[^"]+"\s*:|[\w-]+(?:\.[\w-]+)+\s*=')
+_CODE_LINE = re.compile(r"(?:[;{}]|\)\s*//.*)$|^@[A-Z]\w+")
+_EXCEPTION_LINE = re.compile(r"(?:Caused by: |Suppressed: |Exception in .*?\" )?[\w.$]*(?:Exception|Error)(?::|$)")
+_LONGEST_CODE_LINE = 200
 
 
-def plain_text(text: str) -> str:
-    """The same words whether they came from a terminal, a CI log, Jira or GitHub."""
-    text = with_plain_newlines(unicodedata.normalize("NFKC", without_escapes(text)))
-    text = _LINE_PREFIX.sub("", html.unescape(text))
-    text = _ENVIRONMENT_SECTION.sub("", text)
-    text = _NOISE.sub("", text)
-    return text.translate(_TYPOGRAPHY)
+class BlockKind(Enum):
+    PROSE = auto()
+    CODE = auto()
+    CONFIGURATION = auto()
 
 
-def without_escapes(text: str) -> str:
-    """Without a terminal's colours and titles, and without invisible marks."""
-    return _ESCAPE.sub("", text)
+def blocks_of(text: str, template_lines: Collection[str]) -> Iterator[tuple[BlockKind, str]]:
+    """Yield each line that has words and is not boilerplate, with its kind."""
+    text = _DECORATION.sub("", _JIRA_BLOCK.sub(lambda found: f"\n```{found[1] or ''}\n", text))
+    is_first = True
+    for fence, block in _markdown_blocks(text):
+        for line in (line for line in map(str.strip, block.split("\n")) if any(map(str.isalnum, line))):
+            if not is_boilerplate(line, template_lines, is_heading=fence == "#"):
+                yield _kind_of(line, fence, is_first), line
+                is_first = False
 
 
-def without_links(text: str) -> str:
-    """Of each URL, keep only the last step: that is where a class or a topic is named."""
-    return _URL.sub(lambda url: url[0].rstrip("/").rpartition("/")[2].partition("?")[0], text)
+def _markdown_blocks(text: str) -> Iterator[tuple[str | None, str]]:
+    """Yield each block's text with the language of its fence. That is `#` for a heading, and None for other prose."""
+    if not _HAS_BLOCKS.search(text):  # plain text is spared the import of the parser
+        yield None, text
+        return
+    is_heading = False
+    for token in _markdown().parse(text):
+        if token.type == "fence":
+            language, _, rest = token.info.strip().partition(" ")
+            yield language.lower(), f"{rest if language.isalpha() else token.info}\n{token.content}"
+        elif token.content:
+            yield "#" if is_heading else None, token.content
+        is_heading = token.type == "heading_open"
+
+
+def _kind_of(line: str, fence: str | None, is_first: bool) -> BlockKind:
+    """A fence often holds a message, so only the lines that look like code or settings are taken for those."""
+    if fence in _CONFIGURATION_LANGUAGES or _CONFIGURATION_LINE.match(line):
+        return BlockKind.PROSE if is_first and fence is None and line[0] not in "[{" else BlockKind.CONFIGURATION
+    if fence not in (None, "#", "", "text", "log", "console", "shell") and not _EXCEPTION_LINE.match(line):
+        return BlockKind.CODE
+    is_code = len(line) <= _LONGEST_CODE_LINE and not is_first and _CODE_LINE.search(line)
+    return BlockKind.CODE if is_code else BlockKind.PROSE
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    """Only blocks are parsed. Inline rules and link definitions would eat parts of code, such as `<T>` and `a*b`."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join", "reference", "lheading", "list"])

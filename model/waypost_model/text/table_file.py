@@ -12,6 +12,7 @@ from waypost_model.text.tables import Table, TableRow, column_key, read_table, w
 
 _CODECS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 _FOREIGN_BYTE = re.compile("[\udc80-\udcff]")
+_FOREIGN_WORD = re.compile("[\udc80-\udcff]{4}")
 _NEWLINE = re.compile(r"\r\n?|\n")
 _CONFLICT = re.compile(r"(?<![^\r\n])(?:<{7}|>{7})(?![^ \r\n])")
 
@@ -42,6 +43,12 @@ class LosslessText:
             pieces += [self.text[end : span.start], replacement]
             end = span.stop
         return self.mark + "".join([*pieces, self.text[end:]]).encode(_CODECS[self.mark], _errors_for(self.mark))
+
+    def check_readable(self) -> None:
+        """Windows-1252 text has no words without ASCII letters, so a file that has some would be misread."""
+        if foreign := _FOREIGN_WORD.search(self.text):
+            line = _line_at(self.text, foreign.start())
+            raise InputError(f"line {line} is neither UTF-8 nor Windows-1252; save the file as CSV UTF-8")
 
     def check_writable(self, value: str) -> None:
         """Nothing says which code page a file that is not Unicode is in, but they all agree on ASCII."""
@@ -82,15 +89,16 @@ class TableFile:
         return self.source.spliced(header_edit, (self._content(row), self.table.delimiter.join(written)))
 
     def without(self, row: TableRow) -> bytes:
-        """This undoes `appended`: the row takes the line ending before it along, and any column that only it needed."""
+        """This undoes `appended`: the row takes a line ending along, and any column that only it needed."""
         header, content = self.table.header, self._content(row)
         headings, keys = self._written_cells(header), list(header.cells)
         others = [other for other in self.table.rows if other is not row]
         while _is_added(headings) and row.first(keys[-1]) and not any(other.first(keys[-1]) for other in others):
             del headings[-1], keys[-1]
         start = content.start - (2 if self.source.text.endswith("\r\n", 0, content.start) else 1)
+        span = slice(start, content.stop) if content == row.span else row.span  # the last line may have no ending
         header_edit = self._content(header), self.table.delimiter.join(headings)
-        return self.source.spliced(header_edit, (slice(start, content.stop), ""))
+        return self.source.spliced(header_edit, (span, ""))
 
     def _widened(self, rows: Sequence[Cells]) -> tuple[list[str], tuple[slice, str]]:
         """Return the keys of all columns, and the edit that adds to the header those which these rows need."""
@@ -125,11 +133,12 @@ class TableFile:
 
 
 def _is_added(headings: list[str]) -> bool:
-    """A heading that an edit added is marked by its quotes, which differ from the first heading's for no need.
+    """A heading that an edit added is marked by its quotes, which differ from the first two headings' for no need.
 
     CSV readers see no difference, and saving the file from a spreadsheet makes the column the team's own.
     """
-    return _is_quoted(headings[-1]) != _is_quoted(headings[0]) and headings[-1].strip('"').isidentifier()
+    name, quoted = headings[-1].strip('"'), [_is_quoted(heading) for heading in headings]
+    return quoted[-1] not in quoted[:2] and name.isidentifier() and name.islower()
 
 
 def _is_quoted(written: str) -> bool:

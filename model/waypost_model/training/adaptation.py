@@ -7,8 +7,8 @@ from functools import partial
 from waypost_model.arrays import Keys
 from waypost_model.errors import InputError
 from waypost_model.evaluation.cases import Case
-from waypost_model.evaluation.metrics import summarize
-from waypost_model.evaluation.outcomes import default_outcome
+from waypost_model.evaluation.metrics import summarize, summarize_production
+from waypost_model.evaluation.outcomes import Judge
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import Model, shipped_model
@@ -19,6 +19,7 @@ from waypost_model.training.word_fit import documents_of, skip_gram
 
 FEWEST_CASES = 60
 MOST_CASES = 1500
+MOST_FOR_DEEPLOC = 500
 LEAST_GAIN = 0.005
 """In mean reciprocal rank."""
 MOST_TERMS = 3_000_000
@@ -36,31 +37,31 @@ class Adaptation:
 
 
 def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Adaptation:
-    """The oldest cases train DeepLoc, the next the ranker (on scores that are new to DeepLoc), the newest judge."""
+    """The older cases train the word vectors, DeepLoc and the ranker. The newest judge."""
     if len(cases) < FEWEST_CASES:
         raise InputError(f"too little history: {len(cases)} usable fixes, and training needs {FEWEST_CASES}")
     from waypost_model.training.deeploc_fit import fit_deeploc
     from waypost_model.training.ranker_fit import adapt_ranker, calibrated
 
-    first, second = int(0.35 * len(cases)), int(0.75 * len(cases))
+    older, newest = cases[: int(0.75 * len(cases))], cases[int(0.75 * len(cases)) :]
     shipped, progress = shipped_model(), replay.progress
-    (code,) = replay.run(cases[second - 1 : second], _documents)
-    words = skip_gram([*code, *(terms(case.text) for case in cases[:second])], shipped.words, seed, progress)
+    (code,) = replay.run(older[-1:], _documents)
+    words = skip_gram([*code, *(terms(case.text) for case in older)], shipped.words, seed, progress)
 
-    samples = [sample for sample in replay.run(cases[:first], Sampler(words, seed)) if sample]
+    samples = [sample for sample in replay.run(older[-MOST_FOR_DEEPLOC:], Sampler(words, seed)) if sample]
     if not samples:
         raise InputError("none of the older cases' files exist at their `before` commits")
     deeploc = fit_deeploc(samples, words, shipped.deeploc, seed, progress).exported()
-    examples = [e for e in replay.run(cases[first:second], partial(file_example, deeploc)) if len(e.is_fixed)]
-    if not any(example.is_fixed.any() for example in examples):
+    examples = replay.run(older, file_example)
+    if not any((example.labels > 0).any() for example in examples):
         raise InputError("no case's report leads anywhere near the files of its fix")
     ranker = adapt_ranker(shipped.files, examples, seed, progress)
     trained = replace(shipped, words=words, deeploc=deeploc, files=calibrated(ranker, examples))
 
-    before, after = (
-        summarize(replay.run(cases[second:], partial(default_outcome, replay.root, model)))
-        for model in (in_use, trained)
-    )
+    judge = Judge.of(replay.root, cases)
+    outcomes = [replay.run(newest, partial(judge.by_model, model)) for model in (in_use, trained)]
+    measure = summarize_production if any(outcome.production for outcome in outcomes[0]) else summarize
+    before, after = map(measure, outcomes)
     return Adaptation(trained, before, after)
 
 

@@ -12,15 +12,14 @@ from waypost_model.arrays import Ints, best
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.truth import fixed_rows
 from waypost_model.history.commits import Commits
-from waypost_model.index.files import Files, SourceFile
+from waypost_model.index.files import Files
 from waypost_model.index.index import Index
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.query.terms import build_query
 from waypost_model.localize.retrieve.context import QueryContext, retrieve
-from waypost_model.report.parsing import Report
-from waypost_model.text.terms import joined, keys
+from waypost_model.report.report import Report
 
-FEWEST_FILES = 5
+FEWEST_FILES = 3
 
 
 def reduced(case: Case, corpus: Corpus) -> QueryContext:
@@ -28,23 +27,10 @@ def reduced(case: Case, corpus: Corpus) -> QueryContext:
     generator, whole = np.random.default_rng(case.seed), retrieve(corpus, build_query(case.report))
     rivals = [call.file for call in whole.frames if call.file_depth < 4] + whole.names.types.hits.row[:4].tolist()
     kept = np.union1d(fixed_rows(case, corpus), np.array(rivals, np.int64))
-    return retrieve(_smaller(corpus, kept, generator), build_query(_shorter(case.report, generator)))
+    return retrieve(smaller(corpus, kept, generator), build_query(_shorter(case.report, generator)))
 
 
-def bare_name(case: Case, corpus: Corpus) -> tuple[QueryContext, Ints]:
-    """A report that only names a type or method of any file, however quiet; and the files that declare it."""
-    generator, files = np.random.default_rng(case.seed), corpus.files
-    drawn = best(generator.random(files.size) * files.live * (files.column(Files.methods) > 0), 1, files.owners)
-    symbols = SourceFile(files, int(drawn[0])).symbols
-    names = keys(simple := [symbol.rpartition(".")[2] for symbol in symbols])
-    rarest = np.argsort(files.frequencies(Files.TYPE(names)) + files.frequencies(Files.MEMBER(names)), kind="stable")
-    chosen = generator.choice(rarest[:3], 1)
-    corpus = _smaller(corpus, drawn, generator) if generator.random() < 0.5 else corpus
-    declaring = np.unique(corpus.files.hits(joined([Files.TYPE(names[chosen]), Files.MEMBER(names[chosen])])).row)
-    return retrieve(corpus, build_query(Report(simple[chosen[0]], "", (), ()))), declaring
-
-
-def _smaller(corpus: Corpus, kept: Ints, generator: np.random.Generator) -> Corpus:
+def smaller(corpus: Corpus, kept: Ints, generator: np.random.Generator) -> Corpus:
     files, commits = _fewer_files(corpus.files, kept, generator), _fewer_commits(corpus.commits, generator)
     return replace(corpus, files=files, commits=commits)
 
@@ -70,11 +56,10 @@ def _fewer_commits(commits: Index, generator: np.random.Generator) -> Index:
 def _shorter(report: Report, generator: np.random.Generator) -> Report:
     chance = generator.random()
     if report.traces and chance < 0.8:
-        thrown = (word for word in report.description.split() if word.rstrip(":").endswith(("Exception", "Error")))
-        return Report(next(thrown, ""), "", report.traces, ())
+        return report.only_failures()
     if chance < 0.3:
         words = generator.permutation(report.summary.split())[: generator.integers(1, 5)]
-        return Report(" ".join(words), "", (), ())
+        return Report(" ".join(words))
     return report
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from waypost_model.arrays import Array
 from waypost_model.embedding.words import WordVectors
-from waypost_model.localize.signals.deeploc import CHANNELS, FILE_FACTS, MOST_WORDS, WORD_FACTS, DeepLoc
+from waypost_model.localize.rerank.deeploc import CHANNELS, FILE_FACTS, MOST_WORDS, WORD_FACTS, DeepLoc
 from waypost_model.parallel import chunks
 from waypost_model.progress import Progress, silent
 from waypost_model.training.framework import keras, tf

@@ -6,11 +6,11 @@ from functools import partial
 from waypost_model.evaluation.baselines import BugLocator, bm25
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.metrics import Outcome
-from waypost_model.evaluation.outcomes import deeploc_scores, default_outcome, scorer_outcome
+from waypost_model.evaluation.outcomes import Judge, deeploc_scores
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import Model
-from waypost_model.localize.signals.deeploc import DeepLoc
+from waypost_model.localize.rerank.deeploc import DeepLoc
 from waypost_model.training.samples import Sampler
 
 MOST_EARLIER_CASES = 1500
@@ -20,15 +20,16 @@ Evaluator = Callable[[Case, Corpus], Outcome]
 
 def evaluator_for(name: str, model: Model, replay: Replay, known: Sequence[Case], judged: Sequence[Case]) -> Evaluator:
     """`known` holds the `judged` cases and any others, oldest first."""
+    judge = Judge.of(replay.root, known)
     if name == "bm25":
-        return partial(scorer_outcome, bm25)
+        return partial(judge.by_scores, bm25)
     if name == "buglocator":
-        return partial(scorer_outcome, BugLocator.knowing(known))
+        return partial(judge.by_scores, BugLocator.knowing(known))
     if name == "deeploc":
         splits = {case.split for case in judged}
         earlier = [case for case in known if case.split not in splits and case.time <= judged[0].time]
-        return partial(scorer_outcome, partial(deeploc_scores, _fitted(model, replay, earlier)))
-    return partial(default_outcome, replay.root, model)
+        return partial(judge.by_scores, partial(deeploc_scores, _fitted(model, replay, earlier)))
+    return partial(judge.by_model, model)
 
 
 def _fitted(model: Model, replay: Replay, cases: Sequence[Case]) -> DeepLoc:

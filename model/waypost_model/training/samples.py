@@ -14,8 +14,8 @@ from waypost_model.index.index import Index
 from waypost_model.index.segment import Segment
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.query.terms import build_query
+from waypost_model.localize.rerank.deeploc import Interaction, file_rows, interaction, report_rows
 from waypost_model.localize.retrieve.context import QueryContext, retrieve
-from waypost_model.localize.signals.deeploc import Interaction, file_rows, interaction, report_rows
 from waypost_model.localize.signals.history import activity
 
 FILES_PER_SAMPLE = 32

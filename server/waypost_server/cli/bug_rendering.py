@@ -8,8 +8,8 @@ from waypost_server.service.localization import Localized, SuspectFile
 FILES_IN_DETAIL = 3
 _PREVIEW_WIDTH = 90
 _MEASURES = {
-    "acc1": "Acc@1", "acc5": "Acc@5", "acc10": "Acc@10", "map": "MAP", "mrr": "MRR",
-    "method_acc1": "method@1", "method_acc10": "method@10", "ece": "ECE",
+    "acc1": "Acc@1", "acc5": "Acc@5", "acc10": "Acc@10", "acc20": "Acc@20", "map": "MAP", "mrr": "MRR",
+    "method_acc1": "method@1", "method_acc10": "method@10", "line_acc10": "line@10", "ece": "ECE",
 }  # fmt: skip
 
 
@@ -18,6 +18,12 @@ def localization_lines(answer: Localized) -> Iterator[str]:
         yield styled(answer.hint, fg="yellow")
     for rank, file in enumerate(answer.files, 1):
         yield from _file_lines(rank, file)
+    if answer.tests:
+        yield styled("Tests to run or extend", bold=True)
+        for test in answer.tests:
+            yield f"  {clickable(test.uri, test.focus.start.line if test.focus else 0)}"
+            yield f"    {styled(test.reasons[0], dim=True)}"
+        yield ""
     if answer.similar_fixes:
         yield styled("Similar past fixes", bold=True)
     for fix in answer.similar_fixes:
@@ -27,10 +33,12 @@ def localization_lines(answer: Localized) -> Iterator[str]:
 
 
 def measure_lines(rows: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
-    shown = [name for name in _MEASURES if all(name in row for row in rows.values())]
+    shown = [name for name in _MEASURES if any(name in row for row in rows.values())]
     yield styled(f"{'':12}{'cases':>6}" + "".join(f"{_MEASURES[name]:>10}" for name in shown), bold=True)
     for title, row in rows.items():
-        yield f"{title:12}{row['cases']:6}" + "".join(f"{row[name]:10.3f}" for name in shown)
+        yield f"{title:12}{row['cases']:6}" + "".join(
+            f"{row[name]:10.3f}" if name in row else " " * 10 for name in shown
+        )
 
 
 def _file_lines(rank: int, file: SuspectFile) -> Iterator[str]:

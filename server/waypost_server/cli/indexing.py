@@ -71,11 +71,12 @@ COMMANDS = (index, status, serve)
 
 
 def _require_code(session: "Session") -> None:
+    from waypost_server.service.localization import NO_CODE
     from waypost_server.workspace.workspace import FOR_LOCALIZATION
 
     (folder,) = session.snapshot(FOR_LOCALIZATION).folders
-    if folder.complete and not (folder.stamps or folder.skipped):
-        raise InputError(f"there are no Java files in {folder.root}")
+    if folder.complete and not (folder.code_files or folder.skipped):
+        raise InputError(NO_CODE.format(folder.root))
 
 
 def _print_status(snapshot: "Snapshot", as_json: bool) -> None:

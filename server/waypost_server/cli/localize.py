@@ -1,7 +1,7 @@
 """`waypost localize`."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal, NoReturn
 
 import click
 
@@ -10,9 +10,17 @@ from waypost_server.cli.asking import ask
 from waypost_server.cli.terminal import print_json, print_notes
 
 
+class _ReportFile(click.File):
+    def fail(self, message: str, param: click.Parameter | None = None, ctx: click.Context | None = None) -> NoReturn:
+        super().fail(f"{message}. To give the report itself, use --text.", param, ctx)
+
+
 @click.command()
-@click.argument("report", type=click.File("rb"), required=False)
+@click.argument("report", type=_ReportFile("rb"), required=False)
 @click.option("--text", help="The report itself, instead of a file.")
+@click.option("--in", "included", metavar="GLOB", multiple=True, help="Rank only these files. Repeatable.")
+@click.option("--exclude", "excluded", metavar="GLOB", multiple=True, help="Leave these files out. Repeatable.")
+@click.option("--ranker", type=click.Choice(["default", "deeploc"]), default="default", help="deeploc is the paper's.")
 @options.root
 @options.reports
 @options.limit
@@ -20,6 +28,9 @@ from waypost_server.cli.terminal import print_json, print_notes
 def localize(
     report: BinaryIO | None,
     text: str | None,
+    included: tuple[str, ...],
+    excluded: tuple[str, ...],
+    ranker: Literal["default", "deeploc"],
     root: Path,
     reports: tuple[Path, ...],
     limit: int,
@@ -38,6 +49,7 @@ def localize(
     if (report is None) == (text is None):
         raise click.UsageError("give one report: a file, - for standard input, or --text")
     text = decode(report.read(4 * LONGEST_REPORT + 4)) if report else text or ""
-    answer = ask(root, localize_bug, LocalizeBug(text, limit=limit), reports=reports)
+    params = LocalizeBug(text, list(included), list(excluded), ranker, limit=limit)
+    answer = ask(root, localize_bug, params, reports=reports)
     print_notes(answer.notes)
     print_json(answer) if as_json else click.echo("\n".join(localization_lines(answer)).rstrip())

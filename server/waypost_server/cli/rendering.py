@@ -7,6 +7,7 @@ from waypost_server.service.catalog import Entries, Listed, LookedUp
 from waypost_server.service.components import FoundComponent
 from waypost_server.service.status import Status
 
+MOST_KINDS = 8
 MOST_SKIPPED = 20
 
 
@@ -41,7 +42,10 @@ def _entry_lines(entries: list[Listed]) -> Iterator[str]:
 def status_lines(status: Status) -> Iterator[str]:
     for folder in status.folders:
         yield styled(folder.root, bold=True)
-        yield f"  {folder.files:,} Java files, {folder.commits:,} commits, {folder.components:,} components"
+        yield f"  {folder.files:,} source files, {folder.resources:,} resources and build files"
+        if kinds := [f"{count:,} {kind}" for kind, count in folder.unranked.items()]:
+            yield printable(f"  not ranked: {', '.join(kinds[:MOST_KINDS])}{', ...' * (len(kinds) > MOST_KINDS)}")
+        yield f"  {folder.commits:,} commits, {folder.components:,} components"
         yield f"  catalog entries: {folder.catalog:,}; ranker: {'trained here' if folder.trained else 'as shipped'}"
     for library in status.libraries:
         yield f"{styled(library.name, bold=True)}: {library.components:,} components ({printable(library.location)})"

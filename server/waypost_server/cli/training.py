@@ -43,7 +43,7 @@ def evaluate(
     repository's own newest fixes are replayed.
     """
     from waypost_model.evaluation.cases import in_split, read_cases
-    from waypost_model.evaluation.metrics import summarize
+    from waypost_model.evaluation.metrics import summarize, summarize_production
     from waypost_model.evaluation.own_fixes import own_fixes
     from waypost_model.training.rankers import evaluator_for
     from waypost_server.cli.bug_rendering import measure_lines
@@ -54,16 +54,19 @@ def evaluate(
         replay = _replay(root, reports, progress)
         known = known or own_fixes(root, limit or OWN_FIXES_TO_REPLAY, replay.past_reports)
         if not known:
-            raise InputError("the history has no fix of a Java file to replay; give --cases")
+            raise InputError("the history has no fix of a source file to replay; give --cases")
         cases = (in_split(known, split) if split else known)[-(limit or 0) :]
         model = model_for(root)
-        measures = summarize(replay.run(cases, evaluator_for(ranker, model.weights, replay, known, cases)))
+        outcomes = replay.run(cases, evaluator_for(ranker, model.weights, replay, known, cases))
+    measures, production = summarize(outcomes), summarize_production(outcomes)
     notes = list(filter(None, ["" if cases_file else EASIER, model.note]))
     if model.is_trained and ranker in ("default", "deeploc"):
         notes.append("This is the model that `waypost train` made; cases that it learned from flatter it.")
     print_notes(notes)
-    answer = {**measures, "ranker": ranker, "notes": notes}
-    print_json(answer) if as_json else click.echo("\n".join(measure_lines({ranker: measures})))
+    answer = {**measures, "production": production, "ranker": ranker, "notes": notes}
+    print_json(answer) if as_json else click.echo(
+        "\n".join(measure_lines({"production": production, "with tests": measures}))
+    )
 
 
 @click.command()

@@ -4,7 +4,7 @@ from lsprotocol import types as lsp
 
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.confinement import inside
-from waypost_model.languages import is_code
+from waypost_model.languages import has_components
 from waypost_server.lsp.connection import Connection
 from waypost_server.service.positions import Position, Range, text_within
 from waypost_server.service.uris import path_of
@@ -27,7 +27,7 @@ def _commands(ls: Connection, uri: str, selection: lsp.Range) -> list[lsp.Comman
             lsp.Command("Localize bug from selection", "waypost/localizeBug", arguments=[{"report": selected}])
         )
     in_workspace = path and any(inside(root, path) for root in ls.session.roots)
-    if path and in_workspace and is_code(path.name) and extract_named_on(path.name, text, span.start.line):
+    if path and in_workspace and has_components(path.name) and extract_named_on(path.name, text, span.start.line):
         place = {"uri": uri, "position": {"line": span.start.line, "character": 0}}
         command = "waypost.addToCatalog" if ls.has_own_views else "waypost/catalogAdd"
         commands.append(lsp.Command("Add to Waypost catalog", command, arguments=[{"location": place}]))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
+from waypost_model.languages.paths import file_stem
 from waypost_server.lsp.connection import Connection
 from waypost_server.service.catalog import Entries, LookedUp
 from waypost_server.service.components import Found
@@ -25,7 +26,7 @@ class _Mark(NamedTuple):
 
 def show(ls: Connection, answer: object) -> None:
     match answer:
-        case Localized(files=files):
+        case Localized(files=files, tests=tests):
             marks = [
                 _Mark(
                     f.uri,
@@ -35,7 +36,8 @@ def show(ls: Connection, answer: object) -> None:
                 )
                 for f in files
             ]
-            _show_marks(ls, marks, [answer.hint or "", *answer.notes[: answer.partial]])
+            to_run = f"Tests: {', '.join(file_stem(test.path) for test in tests)}." if tests else ""
+            _show_marks(ls, marks, [to_run, answer.hint or "", *answer.notes[: answer.partial]])
         case Found(components=components):
             marks = [_Mark(found.uri, found.range, found.short_name, found.summary) for found in components]
             _show_marks(ls, marks, ["" if marks else "No component matches.", *answer.notes[: answer.partial]])

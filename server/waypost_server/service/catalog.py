@@ -18,7 +18,7 @@ from waypost_model.storage import write_users_file
 from waypost_server.service.params import GivenFacets, Limited, facets_in
 from waypost_server.service.session import Session
 from waypost_server.service.uris import file_named, location_uri
-from waypost_server.workspace.catalog_file import CATALOG_FILE, complete, read_catalog
+from waypost_server.workspace.catalog_file import CATALOG_FILE, copyable, read_catalog
 from waypost_server.workspace.codebase import FolderCodebase
 from waypost_server.workspace.snapshot import FolderSnapshot
 from waypost_server.workspace.trained_models import facet_vectors_for
@@ -90,7 +90,7 @@ def list_entries(session: Session, params: CatalogParams) -> Entries:
 
 def as_csv(session: Session, root: Path) -> str:
     """Entries are written with their present locations."""
-    code, stored = codebase(session, root), complete(read_catalog(root)).entries
+    code, stored = codebase(session, root), copyable(read_catalog(root))
     return format_catalog([replace(entry, location=track(entry, code).entry.location) for entry in stored])
 
 
@@ -100,6 +100,8 @@ def export_csv(session: Session, params: CatalogTransfer) -> Entries:
     try:
         if (real := real_path(target)).exists() and not (real.is_file() and real.suffix.lower() == ".csv"):
             raise InputError(f"{real} exists and is not a .csv file, so it is not overwritten")
+        if target.is_symlink() and real.suffix.lower() != ".csv":
+            raise InputError(f"{target} is a link to {real}, which is not a .csv file")
         if real == real_path(root / CATALOG_FILE):
             raise InputError(f"{target} is the catalog itself, so it is not overwritten")
         write_users_file(target, as_csv(session, root).encode("utf-8-sig"))  # without the mark, Excel misreads UTF-8
@@ -141,7 +143,7 @@ def _current(session: Session, root: Path) -> tuple[Catalog, str]:
     ):
         return folder.catalog, ""
     code = codebase(session, root)
-    catalog = Catalog([track(entry, code) for entry in complete(read_catalog(root)).entries])
+    catalog = Catalog([track(entry, code) for entry in copyable(read_catalog(root))])
     is_unsure = code.has_used_index and not ((folder := indexed_folder(session, root)) and folder.complete)
     return catalog, " Indexing is under way, so an entry whose code has moved may seem missing." * is_unsure
 

@@ -26,7 +26,14 @@ from waypost_server.service.catalog import (
 from waypost_server.service.params import DocumentPosition, facets_in
 from waypost_server.service.session import Session
 from waypost_server.service.uris import file_named, required_path
-from waypost_server.workspace.catalog_file import CATALOG_FILE, CatalogEdit, complete, editing, naming, read_sheet
+from waypost_server.workspace.catalog_file import (
+    CATALOG_FILE,
+    CatalogEdit,
+    copyable,
+    editing,
+    naming,
+    read_sheet,
+)
 from waypost_server.workspace.codebase import FolderCodebase
 from waypost_server.workspace.events import FilesChanged
 
@@ -107,7 +114,7 @@ def import_csv(session: Session, params: CatalogTransfer) -> Entries:
     """It takes all rows or none, and changes no entry that exists."""
     root = session.root_of(params.root)
     source, code = file_named(root, params.file), codebase(session, root)
-    incoming = complete(read_sheet(source, str(source)), str(source)).entries
+    incoming = copyable(read_sheet(source, str(source)), str(source))
     with _editing(session, root) as edit:
         present = [track(entry, code) for entry in edit.sheet.entries]
         known = {(each.entry.location, each.entry.name): each for each in present}

@@ -13,7 +13,7 @@ from waypost_model.components.search.pipeline import ComponentQuery, find
 from waypost_model.components.search.results import Result
 from waypost_model.confinement import relative_inside
 from waypost_model.errors import InputError
-from waypost_model.languages import is_code
+from waypost_model.languages import has_components
 from waypost_model.languages.declarations import Kind
 from waypost_model.languages.jvm import package_of
 from waypost_server.service.limits import LONGEST_QUERY
@@ -98,7 +98,7 @@ def suggest(session: Session, params: DocumentPosition) -> list[FoundComponent]:
     """For a cursor on a declared name or on a TODO comment, list the components that do the same job."""
     snapshot, document, line = session.snapshot(), session.document(params.uri), params.position.line
     corpus, settings = snapshot.components, (snapshot.folder_of(document.file) or snapshot).settings
-    if not (settings.hover and is_code(document.file.name) and corpus.index.rows.count):
+    if not (settings.hover and has_components(document.file.name) and corpus.index.rows.count):
         return []
     text, caller = line_of(document.text.split("\n"), line), _caller(session, document)
     column = index_of(params.position.character, text, session.encoding)

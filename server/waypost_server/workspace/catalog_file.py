@@ -1,13 +1,14 @@
 """Reading `.waypost/catalog.csv`, and changing it under a lock, whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
+from waypost_model.components.catalog.entry import Entry
 from waypost_model.components.catalog.sheet import Sheet
 from waypost_model.errors import InputError, WaypostError
 from waypost_model.storage import write_users_file
@@ -43,6 +44,13 @@ def complete(sheet: Sheet, name: str = CATALOG_FILE) -> Sheet:
     with naming(name):
         sheet.check_complete()
     return sheet
+
+
+def copyable(sheet: Sheet, name: str = CATALOG_FILE) -> Sequence[Entry]:
+    """Return the entries, if all of them can be written to another file as they are."""
+    with naming(name):
+        sheet.file.source.check_readable()
+    return complete(sheet, name).entries
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from waypost_model.index.files import Files
 from waypost_model.index.segment import identity
 from waypost_model.languages import CODE_PATHSPECS, is_code
 from waypost_model.languages.jvm import without_comments
+from waypost_model.languages.paths import file_stem
 from waypost_model.localize.corpus import Corpus
 from waypost_model.text import terms as t
 from waypost_model.text.decoding import decode
@@ -25,7 +26,7 @@ LEAST_SIMILARITY = 0.5
 """This is also git's default for a rename."""
 MOST_NEW_FILES = 1000
 
-_WORD = re.compile(r"\w+")
+_PREAMBLE = ("package ", "import ")
 
 
 class FolderCodebase:
@@ -70,10 +71,10 @@ class FolderCodebase:
             or (data := read_blobs(self._root, [f"HEAD:./{path}"])[0]) is None
         ):
             return None
-        matcher, similarities = SequenceMatcher(b=_words(decode(data)), autojunk=False), {}
-        for new, words in self._new_files.items():
-            matcher.set_seq1(words)
-            similarities[new] = matcher.quick_ratio()
+        old = _lines(path, decode(data))
+        similarities = {
+            name: _size(old & new) / max(_size(old), _size(new), 1) for name, new in self._new_files.items()
+        }
         best, *others = sorted(similarities, key=similarities.__getitem__, reverse=True)
         is_clear = all(similarities[other] < similarities[best] for other in others)
         return best if is_clear and similarities[best] >= LEAST_SIMILARITY else None
@@ -92,14 +93,20 @@ class FolderCodebase:
         return {entry[2:] for entry in self._paths("ls-files", "-t", "--", *CODE_PATHSPECS) if entry.startswith("S ")}
 
     @cached_property
-    def _new_files(self) -> dict[str, list[str]]:
+    def _new_files(self) -> dict[str, Counter[str]]:
         paths = self._paths("ls-files", "--cached", "--others", "--exclude-standard", "--", *CODE_PATHSPECS)
         new = sorted(set(paths) - set(self._in_head.values()))[:MOST_NEW_FILES]
-        return {path: _words(read_source(self._root, path, self._buffers)) for path in new}
+        return {path: _lines(path, read_source(self._root, path, self._buffers)) for path in new}
 
     def _paths(self, command: str, *arguments: str) -> list[str]:
         return os.fsdecode(git(self._root, command, "-z", *arguments)).split("\0")[:-1]
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(without_comments(text))
+def _lines(path: str, text: str) -> Counter[str]:
+    """Count a file's lines of code, without what a move or a rename changes."""
+    lines = map(str.strip, re.sub(rf"\b{re.escape(file_stem(path))}\b", "", without_comments(text)).split("\n"))
+    return Counter("".join(line.split()) for line in lines if not line.startswith(_PREAMBLE))
+
+
+def _size(lines: Counter[str]) -> int:
+    return sum(len(line) * times for line, times in lines.items())

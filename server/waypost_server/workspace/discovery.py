@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from waypost_model.confinement import relative_inside
-from waypost_model.git import GitError, NoRepositoryError, git
-from waypost_model.languages import is_code
+from waypost_model.git import GitError, NoRepositoryError, git, git_lines
 from waypost_model.languages.bundles import is_message_bundle
+from waypost_model.languages.file_kinds import is_ranked, unranked_kind
 from waypost_model.languages.paths import folder_of
+from waypost_model.report.templates import is_template
 from waypost_model.text.decoding import decode
 from waypost_server.workspace.classpath.source_jars import BUILD_FILES
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modules"})
 OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
 _MODULE_SIGNS = (*BUILD_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
+_GIT_FOLDERS = ("rev-parse", "--git-dir", "--git-common-dir")
 _STAGE = re.compile(r"^\d{6} [0-9a-f]+ \d\t")  # before the path of a tracked file
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
 
@@ -31,6 +34,9 @@ _UNDECODABLE = re.compile("[\ud800-\udfff]")
 class Listing:
     files: set[str] = field(default_factory=set)
     build_files: set[str] = field(default_factory=set)
+    templates: set[str] = field(default_factory=set)
+    unranked: Counter[str] = field(default_factory=Counter)
+    """How many other files there are, by kind."""
     repositories: list[str] = field(default_factory=list)
     """Path prefixes: "" for the root's own repository, "libs/core/" for one inside it."""
     skipped: dict[str, str] = field(default_factory=dict)
@@ -52,17 +58,24 @@ def list_sources(root: Path) -> Listing:
 
     listing = Listing()
     for path in _files_under(root, "", listing):
+        if not counts(folder_of(path)):
+            continue
         if is_source(path) and _UNDECODABLE.search(path):
             listing.skipped[_UNDECODABLE.sub("?", path)] = "its name is not valid Unicode"
-        elif is_source(path) and counts(folder_of(path)):
+            continue
+        if is_source(path):
             listing.files.add(path)
-        elif path.endswith(BUILD_FILES) and counts(folder_of(path)):
+        if path.endswith(BUILD_FILES):
             listing.build_files.add(path)
+        if is_template(path):
+            listing.templates.add(path)
+        if not is_ranked(path):
+            listing.unranked[_UNDECODABLE.sub("?", unranked_kind(path))] += 1
     return listing
 
 
 def is_source(path: str) -> bool:
-    return is_code(path) or is_message_bundle(path)
+    return is_ranked(path) or is_message_bundle(path)
 
 
 def is_left_out(root: Path, folder: str) -> bool:
@@ -109,7 +122,23 @@ def _files_under(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
         if not entry.startswith("160000 ") and not path.endswith("/"):
             yield prefix + path
         elif os.path.exists(root / prefix / path / ".git") and not _is_behind_link(root, prefix + path):
-            yield from _files_under(root, f"{prefix}{path.rstrip('/')}/", listing)
+            yield from _files_of_nested(root, f"{prefix}{path.rstrip('/')}/", listing)
+
+
+def _files_of_nested(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
+    """A linked worktree of a repository that is listed anyway would show each file twice."""
+    with suppress(GitError):
+        own, common = ((root / prefix / each).resolve() for each in git_lines(root / prefix, *_GIT_FOLDERS))
+        if own != common and (
+            (common.name == ".git" and common.is_relative_to(root.resolve())) or common == _common_git_folder(root)
+        ):
+            listing.skipped[prefix[:-1]] = "another worktree of the same repository"
+            return
+    yield from _files_under(root, prefix, listing)
+
+
+def _common_git_folder(root: Path) -> Path:
+    return (root / git_lines(root, *_GIT_FOLDERS)[1]).resolve()
 
 
 def _ls_files(folder: Path, *options: str) -> list[str]:
@@ -136,6 +165,6 @@ def _walk(root: Path, prefix: str, rules: list[tuple[str, "GitIgnoreSpec"]], lis
         if not is_folder:
             yield path
         elif os.path.lexists(root / path / ".git"):
-            yield from _files_under(root, path, listing)
+            yield from _files_of_nested(root, path, listing)
         elif not is_left_out(root, path[:-1]):
             yield from _walk(root, path, rules, listing)

@@ -40,7 +40,7 @@ class Folder:
         self.components, self.usage = (
             FileIndexer(spec, Priority.COMPONENTS, self.lister, cache, self.buffers) for spec in (COMPONENTS, USAGE)
         )
-        self.catalog = CatalogIndexer(root, self.buffers, self.corpus)
+        self.catalog = CatalogIndexer(self.lister, self.buffers, self.corpus)
         self.catalog_vectors = VectorIndexer("the catalog", cache / "catalog", loader, self.catalog)
         self.vectors = VectorIndexer(root.name, cache / "vectors", loader, self.components)
         self._localization_jobs = (self.settings, self.lister, self.files, self.messages, self.commits)
@@ -85,6 +85,8 @@ class Folder:
             buffers=dict(self.buffers),
             stamps=self.files.state.stamps,
             unlisted=self.lister.listing.skipped,
+            unranked=self.lister.listing.unranked,
+            templates=self.lister.listing.templates,
             has_all_files=self.files.has_caught_up,
             complete=not unfinished,
             notes=tuple(filter(None, [*notes, *self.settings.settings.problems])),

@@ -44,7 +44,10 @@ class Job(ABC):
     note: str = ""
     """What the user should know about its last run."""
     inputs: Mapping[Path, FileSignature] = {}
-    """The files that it read and that no watcher covers, as they were just before it read them."""
+    """The files that it read and that no watcher covers, as they were just before it read them.
+
+    A job may keep only the start of a signature.
+    """
 
     @abstractmethod
     def reacts_to(self, event: Event) -> bool:

@@ -8,13 +8,18 @@ from waypost_model.components.index.component_source import ComponentSource, Ori
 from waypost_model.progress import Progress
 from waypost_server.workspace.caches import cache_for
 from waypost_server.workspace.classpath.jdk import find_jdk
-from waypost_server.workspace.classpath.source_jars import find_source_jars, is_dependency_file
+from waypost_server.workspace.classpath.source_jars import (
+    declared_dependencies,
+    download_folders,
+    find_source_jars,
+    is_dependency_file,
+)
 from waypost_server.workspace.encoder_loader import EncoderLoader
 from waypost_server.workspace.events import BuildChanged, Event, FilesChanged, InputChanged, Rescan, SettingsChanged
 from waypost_server.workspace.folder import Folder
 from waypost_server.workspace.indexers.libraries import API, API_USAGE, LibraryIndexer
 from waypost_server.workspace.indexers.vectors import ArchiveVectorIndexer, VectorIndexer
-from waypost_server.workspace.job import Job, Priority, Steps
+from waypost_server.workspace.job import Job, Priority, Steps, signatures
 from waypost_server.workspace.settings import Settings
 
 
@@ -48,8 +53,13 @@ class LibrarySet(Job):
         return isinstance(event, BuildChanged | SettingsChanged | InputChanged | Rescan)
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
-        builds = (find_source_jars(folder.root, folder.lister.listing.build_files) for folder in self._folders())
-        for_tests = {jar: only_tests for jars in builds for jar, only_tests in jars.items()}
+        declared = {
+            dependency
+            for folder in self._folders()
+            for dependency in declared_dependencies(folder.root, folder.lister.listing.build_files)
+        }
+        self.inputs = signatures(folder for dependency in declared for folder in download_folders(dependency))
+        for_tests = find_source_jars(declared)
         for_tests |= {path: False for settings in self._settings() for path in settings.libraries}
         has_jdk = any(Library(path).is_jdk for path in for_tests)
         if not has_jdk and (jdk := find_jdk()):

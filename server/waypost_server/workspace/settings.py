@@ -139,7 +139,7 @@ def _checked(origin: str, values: Mapping[str, Any], problems: list[str]) -> Lay
 
 
 def _path(root: Path | None, name: str) -> Path:
-    return Path(os.path.normpath((root or Path.cwd()) / os.path.expanduser(name)))  # noqa: PTH111 - it never raises
+    return Path(os.path.abspath((root or Path()) / os.path.expanduser(name)))  # noqa: PTH100, PTH111 - no link is followed
 
 
 def _library(root: Path | None, name: str) -> Path:

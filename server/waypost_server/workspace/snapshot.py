@@ -1,13 +1,15 @@
 """The state of the workspace at one moment. A request takes one snapshot, and reads nothing else that can change."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from waypost_model.components.catalog.lookup import Catalog
 from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.confinement import inside
+from waypost_model.index.files import Files
 from waypost_model.index.store import Stamp
+from waypost_model.languages.file_kinds import FileKind
 from waypost_model.localize.corpus import Corpus
 from waypost_server.workspace.job import FileSignature
 from waypost_server.workspace.settings import Settings
@@ -25,12 +27,21 @@ class FolderSnapshot:
     buffers: Mapping[str, str]
     stamps: Mapping[str, Stamp]
     unlisted: Mapping[str, str]
+    unranked: Mapping[str, int]
+    """How many files of each kind are not ranked."""
+    templates: Collection[str]
+    """The paths of the issue templates."""
     has_all_files: bool
     """Whether the first indexing of its files is over."""
     complete: bool
     """Whether its files and history, which are all that localization needs, are up to date."""
     notes: tuple[str, ...]
     """These say what localization lacks."""
+
+    @property
+    def code_files(self) -> int:
+        files = self.corpus.files
+        return int((files.live & (files.column(Files.kind) == FileKind.CODE)).sum())
 
     @property
     def skipped(self) -> dict[str, str]:

@@ -17,7 +17,7 @@ from waypost_model.components.catalog.facet_vectors import FacetVectors, load_fa
 from waypost_model.confinement import real_path
 from waypost_model.git import GitError, NoRepositoryError, git_lines
 from waypost_model.index.segment import identity
-from waypost_model.localize.model import SIGNALS_VERSION, Model, load_model, shipped_model, with_present_names
+from waypost_model.localize.model import SIGNALS_VERSION, Model, load_model, shipped_model
 from waypost_model.storage import make_private_folder, replacing
 from waypost_server.workspace.caches import CACHED_MODELS, cache_home, known_caches
 from waypost_server.workspace.job import FileSignature, signatures
@@ -146,5 +146,5 @@ def _move_out_of_cache(caches: Path, models: Path) -> None:
             target = models / f"{_key_of(source)}.{file.name}"
             if not target.exists():
                 with replacing(target) as stream:
-                    stream.write(with_present_names(file.read_bytes()))
+                    stream.write(file.read_bytes())
                 file.unlink(missing_ok=True)

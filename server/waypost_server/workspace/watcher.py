@@ -13,11 +13,20 @@ from watchdog.observers.api import ObservedWatch
 from waypost_model.confinement import real_path
 from waypost_model.git import GitError, git_lines
 from waypost_model.progress import Progress
+from waypost_model.report.templates import is_template
 from waypost_server.workspace import discovery
 from waypost_server.workspace.catalog_file import CATALOG_FILE
 from waypost_server.workspace.classpath.source_jars import is_dependency_file
-from waypost_server.workspace.events import Event, FilesChanged, HistoryChanged, OtherFileMoved, Rescan, WatchesOutdated
-from waypost_server.workspace.job import Job, Priority, Steps
+from waypost_server.workspace.events import (
+    Event,
+    FilesChanged,
+    HistoryChanged,
+    InputChanged,
+    OtherFileMoved,
+    Rescan,
+    WatchesOutdated,
+)
+from waypost_server.workspace.job import Job, Priority, Steps, signatures
 from waypost_server.workspace.settings import CONFIG_FILE
 
 MOST_WATCHES = 1500
@@ -39,6 +48,7 @@ class Watcher(Job, fs.FileSystemEventHandler):
 
     title = "file watching"
     priority = Priority.WATCHING
+    root: Path
 
     def __init__(self, root: Path, submit: Callable[[Event], None]) -> None:
         self.root, self._root, self._submit = root, real_path(root), submit
@@ -54,18 +64,20 @@ class Watcher(Job, fs.FileSystemEventHandler):
         return bool(self.note)
 
     def reacts_to(self, event: Event) -> bool:
-        return isinstance(event, WatchesOutdated)
+        return isinstance(event, WatchesOutdated) or (isinstance(event, InputChanged) and event.file == self.root)
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
         """A `Rescan` that this job has caused itself must not have it run again."""
-        if self._has_run and not any(isinstance(event, WatchesOutdated) for event in events):
+        if self._has_run and not any(map(self.reacts_to, events)):
             return
         if not self._observer.is_alive():
             self._observer.start()
+        inode = {self.root: signatures([self.root])[self.root][:1]}
+        is_replaced, self.inputs = inode != self.inputs, inode  # watches stay with a folder that is moved away
         wanted = self._plan()
         if len(wanted) > MOST_WATCHES:
             self._give_up("too many modules")
-        for watch in self._watches.keys() - (set() if self.is_blind else wanted):
+        for watch in self._watches.keys() - (set() if self.is_blind or is_replaced else wanted):
             with suppress(KeyError, OSError):  # the folder is gone, and its watch with it
                 self._observer.unschedule(self._watches.pop(watch))
         for watch in wanted - self._watches.keys():
@@ -159,7 +171,7 @@ class Watcher(Job, fs.FileSystemEventHandler):
 
 def _is_read(path: str) -> bool:
     special = (".gitignore", CATALOG_FILE, CONFIG_FILE)
-    return discovery.is_source(path) or is_dependency_file(path) or path.endswith(special)
+    return discovery.is_source(path) or is_dependency_file(path) or is_template(path) or path.endswith(special)
 
 
 def _git_folders(folder: Path) -> Iterator[Path]:

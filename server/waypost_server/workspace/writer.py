@@ -56,7 +56,7 @@ class Writer:
         """Files that no watcher covers are looked at now, so that no answer is out of date without saying so."""
         snapshot, seen = self._published
         for file, signature in signatures(snapshot.inputs).items() if seen == self._submitted else ():
-            if signature != snapshot.inputs[file]:
+            if signature[: len(snapshot.inputs[file]) or None] != snapshot.inputs[file]:
                 self.submit(InputChanged(None, file))
         return snapshot if seen == self._submitted else replace(snapshot, is_behind=True)
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from support import COUPON, COUPON_REPORT, SHOP, Project
 from waypost_model.errors import InputError
 from waypost_model.history.log import parse_log, read_commits
+from waypost_model.history.messages import is_fix
 from waypost_model.history.tracker import read_exports
 
 
@@ -96,6 +97,11 @@ EXPORTS = {
         {"issues": [{"key": "417", "fields": {"summary": "Surcharge twice", "description": "Overseas"}}]}
     ),
     "jira.csv": "Summary,Issue key,Issue id,Description\nSurcharge twice,417,9,Overseas\n",
+    "ids.csv": "Issue id,Title,Description\n417,Surcharge twice,Overseas\n",
+    "gitlab.json": json.dumps([{"id": 99001, "iid": 417, "title": "Surcharge twice", "description": "Overseas"}]),
+    "pages.json": '[]\n[{"id": 99001, "number": 417, "title": "Surcharge twice", "body": "Overseas"}]',
+    "jira.xml": "<rss><channel><item><key>417</key><summary>Surcharge twice</summary>"
+    "<description>&lt;p&gt;Overseas&lt;/p&gt;</description></item></channel></rss>",
     "excel.csv": "\ufeffOur bugs;;\r\n;;\r\nDESCRIPTION;issue key;SUMMARY\r\n;;\r\nOverseas;417;Surcharge twice\r\n",
     "bugzilla.xml": "<bugzilla><bug><bug_id>417</bug_id><short_desc>Surcharge twice</short_desc>"
     "<long_desc><thetext>Overseas</thetext></long_desc></bug></bugzilla>",
@@ -125,17 +131,19 @@ def test_a_past_reports_template_is_no_evidence(shop):
     shop.append(f"{SHOP}/checkout/Shipping.java", "// rounded\n")
     shop.commit("Round down (#417)")
     body = f"<!-- {'Consult the handbook. ' * 80} -->\n\x1b[31mOverseas\x1b[0m"
-    shop.put("gh.json", json.dumps([{"number": 417, "title": "Surcharge twice", "body": body}]))
-    assert shop.localize("consult handbook", reports=["gh.json"]).files == []
-    assert shop.localize("overseas", reports=["gh.json"]).files[0].path.endswith("Shipping.java")
+    shop.put("../gh.json", json.dumps([{"number": 417, "title": "Surcharge twice", "body": body}]))
+    assert shop.localize("consult handbook", reports=["../gh.json"]).files == []
+    assert shop.localize("overseas", reports=["../gh.json"]).files[0].path.endswith("Shipping.java")
 
 
-def test_past_reports_speak_for_the_commits_that_name_them(shop):
+@pytest.mark.parametrize("message", ["Round down (#417)", "Closes gh-417", "GH-417: Round down", "Round down (#418)"])
+def test_past_reports_speak_for_the_commits_that_name_them(shop, message):
     shop.append(f"{SHOP}/checkout/Shipping.java", "// rounded\n")
-    shop.commit("Round down (#417)")
-    shop.put("gh.json", EXPORTS["gh.json"])
+    shop.commit(message)
+    shop.put("../gh.json", EXPORTS["gh.json"])
+    shop.put("../pulls.json", json.dumps([{"number": 418, "title": "Round down", "body": "Fixes #417"}]))
     assert shop.localize("overseas surcharge twice").files == []
-    answer = shop.localize("overseas surcharge twice", reports=["gh.json"])
+    answer = shop.localize("overseas surcharge twice", reports=["../gh.json", "../pulls.json"])
     assert answer.files[0].path.endswith("Shipping.java")
     assert answer.notes == []
 
@@ -143,3 +151,27 @@ def test_past_reports_speak_for_the_commits_that_name_them(shop):
 def test_past_reports_that_no_commit_names_are_said_to_be_unused(shop):
     shop.put("gh.json", EXPORTS["gh.json"])
     assert "no commit message has any of their ids" in shop.localize("coupon", reports=["gh.json"]).notes[0]
+
+
+def test_a_merges_words_are_credited_to_the_merged_files(shop):
+    shop.git("checkout", "-b", "topic")
+    shop.append(f"{SHOP}/checkout/Shipping.java", "// rounded\n")
+    shop.commit("wip")
+    shop.git("checkout", "main")
+    shop.git("merge", "--no-ff", "topic", "-m", "Merge pull request #9 from a/topic\n\nFix overseas surcharge twice")
+    assert shop.top("overseas surcharge twice").path.endswith("Shipping.java")
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Add SHA-256 support", False),
+        ("PROJ-123 Add dark mode", False),
+        ("Fix typo in the readme", False),
+        ("PROJ-124 Totals are rounded twice", True),
+        ("fix(cart): keep the coupon", True),
+        ("Round down\n\nCloses gh-417", True),
+    ],
+)
+def test_what_counts_as_a_fix(message, expected):
+    assert is_fix(message) == expected

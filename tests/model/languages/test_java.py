@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from tree_sitter import Parser
 
 from waypost_model.index.files import Files, file_rows
-from waypost_model.languages import is_test
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.java.declarations import parse_java
 from waypost_model.languages.java.javadoc import read_javadoc
 from waypost_model.languages.java.syntax import GRAMMAR, parse_without_bodies

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from waypost_model.errors import InputError
-from waypost_model.report.parsing import LONGEST_REPORT, SourceLink, code_names, parse_report
-from waypost_model.report.traces import Frame
+from waypost_model.report.parsing import LONGEST_REPORT, code_names, parse_report
+from waypost_model.report.report import Frame, SourceLink, TraceRole
 from waypost_model.text.decoding import decode
 from waypost_model.text.terms import split_identifier
 
@@ -25,8 +25,11 @@ def each_line(prefix):
 
 def test_frames_are_read_through_modules_inner_classes_and_lambdas():
     first, cause = parse_report(TRACE).traces
-    assert first.frames == (Frame("shop", "Cart", "total", 12), Frame("java.util", "ArrayList", "forEach", 1511))
-    assert (cause.is_cause, cause.frames) == (True, (Frame("shop", "Store", "1", None),))
+    assert first.frames == (
+        Frame("shop", "Cart", "Cart$Line", "total", 12),
+        Frame("java.util", "ArrayList", "ArrayList", "forEach", 1511),
+    )
+    assert (cause.role, cause.frames) == (TraceRole.CAUSE, (Frame("shop", "Store", "Store$1", "1", None),))
 
 
 def test_a_trace_that_lost_its_line_breaks_is_the_same_trace():
@@ -74,13 +77,12 @@ def test_a_junit_result_gives_its_failures_alone():
         '<failure message="expected 3">at shop.Cart.total(Cart.java:4)</failure></testcase></testsuite>'
     )
     assert report.summary == "addsUp: expected 3"
-    assert report.traces[0].frames == (Frame("shop", "Cart", "total", 4),)
+    assert report.traces[0].frames == (Frame("shop", "Cart", "Cart", "total", 4),)
 
 
-def test_an_environment_dump_is_left_out():
+def test_only_a_templates_headings_are_left_out():
     report = parse_report("Crash\n### Environment\nMacOS Sonoma, OpenJDK 21\n### Details\nIn the parser")
-    assert "Sonoma" not in report.description
-    assert "parser" in report.description
+    assert report.description == "MacOS Sonoma, OpenJDK 21\nDetails\nIn the parser"
 
 
 def test_links_name_a_file_and_a_line():

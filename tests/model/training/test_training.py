@@ -43,7 +43,7 @@ async def test_training_is_adopted_where_better_and_a_running_server_picks_it_up
         trained = project.json("train", "--cases", habits)
         assert trained["adopted"]
         assert trained["after"]["acc1"] > trained["before"]["acc1"]
-        assert (await session.paths("Invoice cannot save the invoice"))[0] == "Rule0Test.java"
+        assert (await session.paths("Invoice cannot save the invoice"))[0] == "Rule0.java"
         again = project.json("train", "--cases", habits)
         assert (again["adopted"], again["after"]) == (False, trained["after"])
         project.run("train", "--forget")
@@ -58,11 +58,13 @@ def test_a_ranker_fitted_from_nothing_learns_which_signal_matters():
     def example():
         is_fixed = np.arange(40) == generator.integers(40)
         signals = {"noise": generator.random(40), "clue": is_fixed + generator.random(40) / 2}
-        return Example("p", Features(signals, {"fact": np.ones(3)}, {"word": generator.random((40, 3))}), is_fixed, 1)
+        return Example(
+            "p", Features(signals, {"fact": np.ones(3)}, {"word": generator.random((40, 3))}), is_fixed[:, None] * 1
+        )
 
     learned, held_out = [example() for _ in range(640)], [example() for _ in range(20)]
-    ranker = fit_ranker(learned, Names.of(learned[0].features), networks=1)
-    assert all(each.is_fixed[ranker.probabilities(each.features).argmax()] for each in held_out)
+    ranker = fit_ranker(learned, Names.of(learned[0].features), seeds=[0])
+    assert all(each.labels[ranker.logits(each.features).argmax(), 0] for each in held_out)
 
 
 def test_too_little_history_is_said(shop):

@@ -1,6 +1,5 @@
 import shutil
 
-import numpy as np
 import pytest
 
 from support import COUPON_REPORT, Project
@@ -27,18 +26,13 @@ def test_a_model_survives_the_cache_a_move_and_a_new_worktree_and_is_not_another
     assert not is_trained(moved)
 
 
-def test_a_model_of_version_0_3_0_moves_out_of_the_cache_even_if_its_folder_was_away(shop, tmp_path, cache):
-    arrays = {name.replace("idf", "rarity"): array for name, array in np.load(SHIPPED).items()}
-    for name in ("files.word_facts", "methods.word_facts"):
-        arrays[name] = np.array(
-            [fact.replace("commit_idf", "telling").replace("idf", "rarity") for fact in arrays[name]]
-        )
-    np.savez(cache_for(shop.root) / "model-0.2.0.npz", **arrays)
+def test_a_model_of_version_0_3_0_is_kept_and_asks_for_training_even_if_its_folder_was_away(shop, tmp_path, cache):
+    shutil.copy(SHIPPED, cache_for(shop.root) / "model-0.2.0.npz")
     expected = shop.root.rename(tmp_path / "away")
     Project(tmp_path / "other").write("=== A.java\nclass A {}").json("index")
     expected.rename(shop.root)
-    assert is_trained(shop)
-    assert shop.json("localize", "--text", COUPON_REPORT)["notes"] == []
+    assert "Run `waypost train` again" in shop.json("localize", "--text", COUPON_REPORT)["notes"][0]
+    assert len(list(models_home().iterdir())) == 1
     assert not list(cache.glob("*/model-*"))
 
 

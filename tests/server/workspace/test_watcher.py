@@ -90,3 +90,14 @@ def test_lost_events_bring_a_rescan(shop):
     reported = []
     Watcher(shop.root, reported.append).on_any_event(EventsLostEvent(str(shop.root)))
     assert reported == [WatchesOutdated(shop.root)]
+
+
+async def test_a_workspace_folder_that_is_replaced_is_watched_again(shop, tmp_path):
+    async with editor(shop.root) as session:
+        await session.ready()
+        shop.root.rename(tmp_path / "old")
+        shop.put("Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["Blimp.java"])
+        await session.ready()
+        shop.put("Blimp.java", "class Blimp { void dirigible() {} }")
+        await session.sees("dirigible", ["Blimp.java"])

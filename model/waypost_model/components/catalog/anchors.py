@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 from xxhash import xxh3_64_hexdigest
 
 from waypost_model.components.catalog.entry import Anchor, Entry
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.languages.declarations import Kind
-from waypost_model.languages.jvm import without_comments, without_generics
+from waypost_model.languages.jvm import without_generics
 
 _FINGERPRINT_DIGITS = 10
 _FEWEST_DISTINCTIVE_WORDS = 3
-_TOKEN = re.compile(r"[\w$]+|\S")
-_LITERAL = re.compile(r'("(?:[^"\\\n]|\\.)*+")')
+_TOKEN = re.compile(r"""(//.*|/\*(?s:.*?)\*/)|("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[\w$]+|\S)""")
+"""A comment, or else a token."""
+_WORD = re.compile(r"\w+")
 _TYPE_SIGNATURE = re.compile(r"@?(?:class|interface|enum|record) ([\w$.]+).*")
 _METHOD_SIGNATURE = re.compile(r"(?:.* )?([\w$.]+) ?\((.*)\)")
 
@@ -30,7 +32,7 @@ def parameter_types_of(component: Component) -> tuple[str, ...] | None:
 
 def has_distinctive_body(parsed: ParsedComponent, in_file: Sequence[ParsedComponent]) -> bool:
     """Bodies such as `return null;` are written again and again for different purposes."""
-    words = [token for token in _body_tokens(parsed, in_file) if token[-1].isalnum()]
+    words = [token for token in _body_tokens(parsed, in_file) for _ in _WORD.findall(token)]
     return len(words) >= _FEWEST_DISTINCTIVE_WORDS and words[0] != "throw"
 
 
@@ -55,10 +57,11 @@ def _body_tokens(parsed: ParsedComponent, in_file: Sequence[ParsedComponent]) ->
     """These stay the same when it is formatted, commented or renamed, or when its class or a parameter is renamed."""
     component = parsed.component
     if component.kind is Kind.TYPE:
-        members = (each.component for each in in_file if each.component.name.rpartition(".")[0] == component.name)
-        return sorted(member.simple_name for member in members if member.kind is Kind.METHOD)
+        members = (each for each in in_file if each.component.name.rpartition(".")[0] == component.name)
+        methods = (each for each in members if each.component.kind is Kind.METHOD)
+        return list(chain(*sorted([each.component.simple_name, *_body_tokens(each, in_file)] for each in methods)))
     neutral = {name: f"${number}" for number, name in enumerate(component.parameter_names)}
     neutral |= {component.simple_name: "$self", component.class_name: "$class"}
-    pieces = _LITERAL.split(parsed.code)
-    pieces[1::2] = [literal.replace("/", " ") for literal in pieces[1::2]]  # the `//` of a URL starts no comment
-    return [neutral.get(token, token) for token in _TOKEN.findall(without_comments("".join(pieces)))]
+    tokens = [token for _, token in _TOKEN.findall(parsed.code) if token]
+    # After a dot, as in `Math.max`, the name is another class's.
+    return [token if before == "." else neutral.get(token, token) for before, token in pairwise(["", *tokens])]

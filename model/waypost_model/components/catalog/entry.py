@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from waypost_model.languages import is_code
+from waypost_model.languages import has_components
 
 _URL = re.compile(r"[A-Za-z][\w+.-]+://")
 _PATH_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?", re.DOTALL)
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
     @property
     def is_in_code(self) -> bool:
-        return self.line is not None and is_code(self.path)
+        return self.line is not None and has_components(self.path)
 
     def __str__(self) -> str:
         return self.path if self.line is None else f"{self.path}:{self.line + 1}"

@@ -10,8 +10,8 @@ from waypost_model.arrays import Mask
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.search.similar import Similarities
 from waypost_model.components.search.type_fit import takes_receiver
-from waypost_model.languages import is_test
 from waypost_model.languages.declarations import Kind
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.text.terms import split_identifier, terms
 
 LEAST_TYPE_FIT = 0.75
@@ -35,7 +35,7 @@ _STUB = re.compile(r'\{\s*(?://.*\n\s*)*(?:return (?:null|false|0|"");|throw new
 _ACCESSOR = re.compile(r'\{\s*(?:return\s+[\w."-]+|(?:this\.)?\w+\s*=\s*\w+)\s*;\s*\}')
 
 
-class Role(Enum):
+class Coupling(Enum):
     """The less a declaration is tied to its class, the less evidence a suggestion needs."""
 
     TYPE = auto()
@@ -49,33 +49,33 @@ class Role(Enum):
     """It works on its object, so only a copy of it is worth showing."""
 
 
-def role_of(given: ParsedComponent) -> Role | None:
+def coupling_of(given: ParsedComponent) -> Coupling | None:
     """None for what has to be written whatever else exists, or is too small to share."""
     component, code = given.component, given.code
     if component.kind is not Kind.METHOD:
-        return Role.TYPE if component.kind is Kind.TYPE and not is_test(component.path) else None
+        return Coupling.TYPE if component.kind is Kind.TYPE and not is_test(component.path) else None
     is_test_case = is_test(component.path) and not component.parameter_types
     if component.overrides or is_test_case or _ENTRY_OR_SETTER.match(component.simple_name) or not code:
         return None
     if _STUB.fullmatch(code):
         says_what_for = component.is_static or bool(component.parameter_types and component.returns != "void")
-        return Role.STUB if says_what_for or component.summary else None
+        return Coupling.STUB if says_what_for or component.summary else None
     if _ACCESSOR.fullmatch(code):
         return None
     acts_on_something = component.returns == "void" and not component.is_static
     if not (given.uses_its_class or acts_on_something or is_test(component.path)):
-        return Role.HELPER
-    return Role.UTILITY if component.is_static else Role.MEMBER if len(terms(code)) >= SHORTEST_COPY else None
+        return Coupling.HELPER
+    return Coupling.UTILITY if component.is_static else Coupling.MEMBER if len(terms(code)) >= SHORTEST_COPY else None
 
 
-def same_job(given: ParsedComponent, role: Role, found: Similarities) -> tuple[Mask, Mask]:
+def same_job(given: ParsedComponent, coupling: Coupling, found: Similarities) -> tuple[Mask, Mask]:
     """Say which of the candidates are copies of it, and which are its equivalents."""
 
     def each(holds: Callable[[ParsedComponent, Component], bool]) -> Mask:
         return np.array([holds(given, other) for other in found.components], bool)
 
     nothing, component = np.zeros(len(found.rows), bool), given.component
-    if role is Role.TYPE:
+    if coupling is Coupling.TYPE:
         is_alike = (found.meaning + found.doc + found.name) / 2 >= LEAST_FOR_TYPE
         is_unwritten = (
             component.last_line - component.line < LONGEST_UNWRITTEN_TYPE
@@ -91,13 +91,13 @@ def same_job(given: ParsedComponent, role: Role, found: Similarities) -> tuple[M
     )
     at_hand = each(_is_at_hand)
     is_equivalent = {
-        Role.STUB: is_likely & at_hand | is_evident & bool(component.summary and component.parameter_types),
-        Role.HELPER: is_likely & at_hand | is_evident & component.is_static,
-        Role.UTILITY: is_evident & at_hand,
-        Role.MEMBER: nothing,
-    }[role]
+        Coupling.STUB: is_likely & at_hand | is_evident & bool(component.summary and component.parameter_types),
+        Coupling.HELPER: is_likely & at_hand | is_evident & component.is_static,
+        Coupling.UTILITY: is_evident & at_hand,
+        Coupling.MEMBER: nothing,
+    }[coupling]
     possible = (found.types >= LEAST_TYPE_FIT) & each(_could_replace)
-    if role is not Role.STUB:  # the author of a finished method knows those beside it
+    if coupling is not Coupling.STUB:  # the author of a finished method knows those beside it
         possible &= each(lambda given, other: other.path != given.component.path)
     return possible & is_copy, possible & is_equivalent
 

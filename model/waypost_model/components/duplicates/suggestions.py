@@ -6,7 +6,7 @@ import numpy as np
 
 from waypost_model.components.component import ParsedComponent
 from waypost_model.components.corpus import ComponentCorpus
-from waypost_model.components.duplicates.rules import Role, role_of, same_job
+from waypost_model.components.duplicates.rules import Coupling, coupling_of, same_job
 from waypost_model.components.index.component_index import Caller
 from waypost_model.components.index.rows import Components
 from waypost_model.components.search.pipeline import search
@@ -34,11 +34,11 @@ _REMARK = re.compile(
 
 
 def for_declaration(corpus: ComponentCorpus, given: ParsedComponent, caller: Caller) -> list[Result]:
-    if (role := role_of(given)) is None:
+    if (coupling := coupling_of(given)) is None:
         return []
     allowed = corpus.index.usable(caller.inside(given)) & others(corpus.index, given.component)
-    found = similarities(corpus, given, allowed, None if role is Role.MEMBER else corpus.encoder)
-    is_copy, is_equivalent = same_job(given, role, found)
+    found = similarities(corpus, given, allowed, None if coupling is Coupling.MEMBER else corpus.encoder)
+    is_copy, is_equivalent = same_job(given, coupling, found)
     if corpus.encoder and is_equivalent.any():
         # Any two methods on strings are alike by their parameters, so the names must agree without them too.
         cosines = corpus.cosines(corpus.encoder.vector_of(given.component.purpose), found.rows)

@@ -5,10 +5,10 @@ from bisect import bisect_left
 
 from waypost_model.components.component import Component
 from waypost_model.components.facets import LICENCE, VALUES
-from waypost_model.languages import is_test
 from waypost_model.languages.declarations import Documentation, Kind, Visibility
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.jvm import PRIMITIVES, erased
-from waypost_model.languages.language import Language
+from waypost_model.languages.language import ComponentReader
 
 _JDK_IMPORT = re.compile(r"^import\s+javax?\.[\w.]*\.(\w+)\s*;", re.MULTILINE)
 _ALWAYS_PLATFORM = frozenset(
@@ -41,13 +41,13 @@ _TRAVERSES = re.compile(r"\.(?:stream|forEach|addAll|putAll|arraycopy|fill)\(")
 class FacetDeriver:
     """Derives the facets of the components of one file."""
 
-    def __init__(self, language: Language, path: str, text: str, package: str) -> None:
-        self._language = language
+    def __init__(self, language: str, reader: ComponentReader, path: str, text: str, package: str) -> None:
+        self._reader = reader
         self._is_jdk = package.startswith(("java.", "javax."))
         self._platform_types = _ALWAYS_PLATFORM | set(_JDK_IMPORT.findall(text, 0, 20_000))
         folders = path.lower().split("/")[:-1]
         self._common = {
-            "language": language.name,
+            "language": language,
             "file_type": "test" if is_test(path) else "code",
             "operating_system": next((_SYSTEMS[name] for name in folders if name in _SYSTEMS), "any"),
         }
@@ -68,7 +68,7 @@ class FacetDeriver:
         facets["parameter_types"] = "mixed" if len(kinds) > 1 else next(iter(kinds), "none")
         facets["number_of_parameters"] = VALUES["number_of_parameters"][min(len(component.parameter_types), 6)]
         facets["return_type"] = self._type_kind(component.returns)
-        return facets | _behaviour(self._language, component, code, overloads) if code else facets
+        return facets | _behaviour(self._reader, component, code, overloads) if code else facets
 
     def _type_kind(self, type_name: str) -> str:
         name = erased(type_name)
@@ -99,14 +99,14 @@ def _reusability(component: Component) -> str:
     return "fully reusable" if component.visibility is Visibility.PUBLIC and stands_alone else "partially reusable"
 
 
-def _behaviour(language: Language, component: Component, code: str, overloads: int) -> dict[str, str]:
+def _behaviour(reader: ComponentReader, component: Component, code: str, overloads: int) -> dict[str, str]:
     """Complexity is read off the method's own loops; what it calls is not followed."""
     source = next((name for name, signs in _DATA_SOURCES.items() if any(s in code for s in signs)), None)
     facets = {"data_source": source or ("parameters" if component.parameter_types else "none")}
-    if language.calls_itself(code, component.class_name, component.simple_name, len(component.parameter_types)):
+    if reader.calls_itself(code, component.class_name, component.simple_name, len(component.parameter_types)):
         # With an overload of the same length, only a compiler can tell which one is called.
         return facets | {"recursion": "recursive"} if overloads == 1 else facets
-    depth = max(language.loop_depth(code), bool(_TRAVERSES.search(code)))
+    depth = max(reader.loop_depth(code), bool(_TRAVERSES.search(code)))
     sorts = ".sort(" in code or ".sorted(" in code
     growth = "n log n" if sorts and depth < 2 else ("one", "n", "n squared", "n cubed")[min(depth, 3)]
     allocates = _ALLOCATES.search(code) or (depth and _GROWS.search(code))

@@ -19,8 +19,9 @@ from waypost_model.confinement import inside
 from waypost_model.errors import InputError
 from waypost_model.index.segment import Segment, identity, segment_of
 from waypost_model.index.source_rows import LARGEST_SOURCE, source_text
-from waypost_model.languages import is_code, is_test
+from waypost_model.languages import has_components
 from waypost_model.languages.declarations import Visibility
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.paths import folder_of
 from waypost_model.storage import make_private_folder, replacing
 
@@ -141,12 +142,12 @@ class Library:
 
     def _archive_sizes(self) -> dict[str, int]:
         entries = self._archive.infolist()
-        return {e.filename: e.file_size for e in entries if is_code(e.filename) and _stays_inside(e.filename)}
+        return {e.filename: e.file_size for e in entries if has_components(e.filename) and _stays_inside(e.filename)}
 
     def _folder_sizes(self) -> Iterator[tuple[str, int]]:
         for folder, subfolders, names in os.walk(self.location):
             subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            for path in (Path(folder, name) for name in names if is_code(name)):
+            for path in (Path(folder, name) for name in names if has_components(name)):
                 if os.path.isfile(path) and (not path.is_symlink() or inside(self.location, path)):
                     yield path.relative_to(self.location).as_posix(), path.stat().st_size
 

@@ -10,7 +10,7 @@ from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.extract.code_facets import FacetDeriver
 from waypost_model.languages import language_of
 from waypost_model.languages.declarations import Declaration, Details, Kind, Outline, Visibility, text_of
-from waypost_model.languages.language import Language
+from waypost_model.languages.language import ComponentReader
 
 LONGEST_CODE = 6000
 _LONGEST_LEAD = 1000
@@ -19,17 +19,23 @@ _UNQUALIFIED = re.compile(r"(?<![.\w])\w+")
 
 
 def extract_components(path: str, text: str, least: Visibility = Visibility.PRIVATE) -> list[ParsedComponent]:
-    if (language := language_of(path)) is None:
+    if not (language := language_of(path)) or not language.components:
         return []
-    return list(_components(language, path, text, language.parse(text), least, range(text.count("\n") + 1)))
+    return list(
+        _components(
+            language.name, language.components, path, text, language.parse(text), least, range(text.count("\n") + 1)
+        )
+    )
 
 
 def extract_named_on(path: str, text: str, line: int) -> list[ParsedComponent]:
     """Extract only the components whose names stand on one line, which is far quicker in a long file."""
-    if (language := language_of(path)) is None:
+    if not (language := language_of(path)) or not language.components:
         return []
     outline = language.parse(text)
-    found = _components(language, path, text, outline, Visibility.PRIVATE, range(line, line + 1))
+    found = _components(
+        language.name, language.components, path, text, outline, Visibility.PRIVATE, range(line, line + 1)
+    )
     return [ParsedComponent(each.component, each.doc, each.code, _uses_its_class(each, outline)) for each in found]
 
 
@@ -40,10 +46,16 @@ def component_at(components: list[ParsedComponent], line: int) -> ParsedComponen
 
 
 def _components(
-    language: Language, path: str, text: str, outline: Outline, least: Visibility, wanted_lines: range
+    language: str,
+    reader: ComponentReader,
+    path: str,
+    text: str,
+    outline: Outline,
+    least: Visibility,
+    wanted_lines: range,
 ) -> Iterator[ParsedComponent]:
-    lines, deriver = text.split("\n"), FacetDeriver(language, path, text, outline.package)
-    described = _described(language, outline, wanted_lines)
+    lines, deriver = text.split("\n"), FacetDeriver(language, reader, path, text, outline.package)
+    described = _described(reader, outline, wanted_lines)
     overloads = Counter((found.symbol, len(details.parameter_types)) for found, details in described)
     types: dict[int, Component] = {}
     for found, details in described:
@@ -51,7 +63,7 @@ def _components(
         visibility = min(details.visibility, owner.visibility if owner else Visibility.PUBLIC)
         if visibility < least and found.kind is not Kind.TYPE:
             continue
-        doc, (line, column) = language.documentation(found, lines), found.name_node.start_point
+        doc, (line, column) = reader.documentation(found, lines), found.name_node.start_point
         component = Component(
             name=f"{outline.package}.{found.symbol}".lstrip("."),
             kind=found.kind,
@@ -81,11 +93,16 @@ def _components(
             yield ParsedComponent(replace(component, facets=facets), doc_text, code[:LONGEST_CODE])
 
 
-def _described(language: Language, outline: Outline, lines: range) -> list[tuple[Declaration, Details]]:
+def _described(reader: ComponentReader, outline: Outline, lines: range) -> list[tuple[Declaration, Details]]:
     """Describe the declarations that are named on these lines, their overloads, and all types."""
-    declarations = [found for found in outline.declarations if found.kind is not Kind.FIELD]
+    declarations = [d for d in outline.declarations if d.kind is not Kind.FIELD and not _is_in_constant(d)]
     names = {found.name for found in declarations if found.name_line in lines}
-    return [(d, language.details(d)) for d in declarations if d.kind is Kind.TYPE or d.name in names]
+    return [(d, reader.details(d)) for d in declarations if d.kind is Kind.TYPE or d.name in names]
+
+
+def _is_in_constant(found: Declaration) -> bool:
+    """What the body of an enum constant declares cannot be called by its own name."""
+    return found.owner is not None and (found.owner.kind is Kind.FIELD or _is_in_constant(found.owner))
 
 
 def _uses_its_class(parsed: ParsedComponent, outline: Outline) -> bool:

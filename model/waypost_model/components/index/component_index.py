@@ -15,8 +15,8 @@ from waypost_model.components.index.usage import Usage
 from waypost_model.index.index import Index
 from waypost_model.index.schema import NumberColumn
 from waypost_model.index.segment import identity
-from waypost_model.languages import is_test
 from waypost_model.languages.declarations import Kind, Visibility
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.text import terms as t
 
 

@@ -16,8 +16,9 @@ from waypost_model.index.index import Index
 from waypost_model.index.schema import Field, ListColumn, NumberColumn, Schema
 from waypost_model.index.segment import Row, identity
 from waypost_model.index.source_rows import SourceIndexSpec
-from waypost_model.languages import is_code, is_test
+from waypost_model.languages import has_components
 from waypost_model.languages.declarations import Kind
+from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.jvm import erased, without_comments
 from waypost_model.text import terms as t
 
@@ -145,7 +146,7 @@ def component_rows(path: str, text: str) -> list[Row]:
     return [component_row(parsed) for parsed in extract_components(path, text)]
 
 
-COMPONENTS = SourceIndexSpec("components", Components, is_code, component_rows)
+COMPONENTS = SourceIndexSpec("components", Components, has_components, component_rows)
 
 
 def _shape(component: Component) -> list[str]:

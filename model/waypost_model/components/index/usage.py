@@ -5,7 +5,7 @@ import numpy as np
 from waypost_model.index.schema import Field, Schema
 from waypost_model.index.segment import Row
 from waypost_model.index.source_rows import SourceIndexSpec
-from waypost_model.languages import is_code, language_of
+from waypost_model.languages import component_reader, has_components
 from waypost_model.text import terms as t
 
 
@@ -15,8 +15,8 @@ class Usage(Schema):
 
 
 def usage_rows(path: str, text: str) -> list[Row]:
-    language = language_of(path)
-    return [Row(path, Usage.USES(np.unique(t.keys(language.used_names(text)))))] if language else []
+    reader = component_reader(path)
+    return [Row(path, Usage.USES(np.unique(t.keys(reader.used_names(text)))))] if reader else []
 
 
-USAGE = SourceIndexSpec("usage", Usage, is_code, usage_rows)
+USAGE = SourceIndexSpec("usage", Usage, has_components, usage_rows)

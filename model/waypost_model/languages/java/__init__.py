@@ -6,7 +6,8 @@ from waypost_model.languages.java.bodies import calls_itself, loop_depth, used_n
 from waypost_model.languages.java.declarations import parse_java
 from waypost_model.languages.java.details import details_of
 from waypost_model.languages.java.javadoc import documentation_of
-from waypost_model.languages.language import Language
+from waypost_model.languages.jvm import TEST_NAME
+from waypost_model.languages.language import ComponentReader, Language
 
 _LAMBDA = re.compile(r"lambda\$(\w+?)\$\d+")
 
@@ -21,11 +22,7 @@ JAVA = Language(
     name="Java",
     suffixes=(".java",),
     parse=parse_java,
-    test_file=re.compile(r"(?:^|/)Test[A-Z0-9_]\w*\.java$|[a-z0-9](?:Tests?|TestCase|IT)\.java$"),
+    test_name=TEST_NAME,
     method_in_frame=_method_in_frame,
-    details=details_of,
-    documentation=documentation_of,
-    loop_depth=loop_depth,
-    calls_itself=calls_itself,
-    used_names=used_names,
+    components=ComponentReader(details_of, documentation_of, loop_depth, calls_itself, used_names),
 )

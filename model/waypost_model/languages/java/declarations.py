@@ -54,7 +54,7 @@ def _declared_in(body: Node, owner: Declaration | None, depth: int) -> Iterator[
                 declaration.supertypes = _supertypes(node)
                 declaration.is_interface = node_type == "interface_declaration"
             yield declaration
-            if kind is Kind.TYPE and (members := node.child_by_field_name("body")):
+            if (kind is Kind.TYPE or node_type == "enum_constant") and (members := node.child_by_field_name("body")):
                 yield from _declared_in(members, declaration, depth + 1)
         javadoc = None
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, best_of_each, max_by, ranges, relative_in
+from waypost_model.arrays import Floats, Ints, Mask, best_of_each, max_by, ranges, relative_in
 from waypost_model.embedding.lines import embed_excerpts, idf_in, unit
 from waypost_model.embedding.words import WordVectors
+from waypost_model.index.files import SPAN_NAME_LINE, Files
+from waypost_model.languages.file_kinds import FileKind
 from waypost_model.localize.locate.method_signals import MethodSignals
 from waypost_model.localize.retrieve.file_batch import FileBatch
 from waypost_model.localize.retrieve.passage_matches import PassageMatches
@@ -23,12 +25,19 @@ _BEST_UNPOINTED_SCORE = 2
 def suspicious_lines(
     signals: MethodSignals, files: Ints, firsts: Ints, lasts: Ints, *, words: WordVectors
 ) -> list[list[int]]:
-    """For each span of a file's lines, list the lines that the report points at, and then those most like it."""
+    """For each span of a file's lines, list in order the statements that are most like the report.
+
+    Where the report points at a line, the list starts there.
+    """
     matches, count = signals.matches, len(files)
     starts = matches.batch.first_lines[files]
     spans, lines = ranges(starts + firsts, starts + lasts + 1)
+    pointed = signals.pointed_lines[lines]
+    start = max_by(spans, lines * ((pointed > 0) & (pointed == max_by(spans, pointed, count)[spans])), count)
+    eligible = (_is_statement(matches)[lines] | (pointed > 0)) & (lines >= start[spans])
+    spans, lines = spans[eligible], lines[eligible]
     lexical = relative_in(spans, matches.line_scores[lines], count)
-    literal = _POINTER_WEIGHT * signals.pointed_lines[lines] + lexical
+    literal = _POINTER_WEIGHT * (signals.pointed_lines[lines] > 0) + lexical
     kept = _worth_embedding(matches.batch, lines, spans, literal, count)
     spans, lines, lexical, literal = spans[kept], lines[kept], lexical[kept], literal[kept]
 
@@ -37,7 +46,19 @@ def suspicious_lines(
     is_close = scores > _LEAST_SHARE_OF_BEST * np.minimum(max_by(spans, scores, count), _BEST_UNPOINTED_SCORE)[spans]
     leading = best_of_each(spans[is_close], scores[is_close].round(6), LINES_PER_METHOD, count)
     own_lines = (lines - starts[spans])[is_close]
-    return [own_lines[leading[span]].tolist() for span in range(count)]
+    return [sorted(own_lines[leading[span]].tolist()) for span in range(count)]
+
+
+def _is_statement(matches: PassageMatches) -> Mask:
+    """A method's heading is left out unless the whole method stands on that line. Any line of a resource counts."""
+    files, batch = matches.context.corpus.files, matches.batch
+    flags = files.lists(Files.is_statement, batch.rows)
+    is_statement = np.repeat(files.column(Files.kind)[batch.rows] != FileKind.CODE, np.diff(batch.first_lines))
+    lines = np.arange(len(flags.values)) + (batch.first_lines[:-1] - flags.bounds[:-1])[flags.owners]
+    is_statement[lines[flags.values > 0]] = True
+    name_lines, last_lines = batch.methods.spans[:, SPAN_NAME_LINE:].T
+    is_statement[name_lines[name_lines < last_lines]] = False
+    return is_statement
 
 
 def _worth_embedding(batch: FileBatch, lines: Ints, spans: Ints, literal: Floats, count: int) -> Ints:

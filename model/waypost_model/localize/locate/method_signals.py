@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Ragged, best_of_each, find, followed_by, max_within, relative_in
-from waypost_model.index.files import SPAN_FIRST_LINE, SPAN_KIND, SPAN_LAST_LINE, SPAN_NAME, SPAN_NAME_LINE
+from waypost_model.index.files import SPAN_FIRST_LINE, SPAN_KIND, SPAN_NAME
 from waypost_model.languages.declarations import Kind
 from waypost_model.localize.rerank.features import Features
+from waypost_model.localize.retrieve.frames import places_in
 from waypost_model.localize.retrieve.passage_matches import PassageMatches, passage_scores
 from waypost_model.localize.signals import Signals, chosen
-from waypost_model.localize.signals.candidates import CANDIDATES
-from waypost_model.text import terms as t
+from waypost_model.localize.signals.shortlist import CANDIDATES
 
 _SHORTLIST_SIGNALS = ("words", "frame", "named", "length")
 
@@ -59,7 +59,7 @@ def _signals(matches: PassageMatches, pointed_lines: Floats) -> Signals:
         "best_line": max_within(matches.line_scores, name_line, last),
         "best_phrase": max_within(matches.phrase_scores, name_line, last),
         "named": named * ~is_constructor,
-        "frame": _frame_closeness(matches),
+        "frame": matches.frame_closeness,
         "pointed_at": max_within(pointed_lines, name_line, last),
         "length": last - name_line,
         "comment_length": name_line - first,
@@ -67,29 +67,14 @@ def _signals(matches: PassageMatches, pointed_lines: Floats) -> Signals:
     }
 
 
-def _frame_closeness(matches: PassageMatches) -> Floats:
-    """Frames are matched by name, because the line numbers of a trace are often of another version."""
-    methods, shown = matches.batch.methods, set(matches.batch.rows.tolist())
-    deepest_first = sorted((f for f in matches.context.frames if f.file in shown), key=lambda found: -found.depth)
-    depths = {(found.file, t.key(found.frame.method)): found.depth for found in deepest_first}
-    rows, closeness = matches.batch.rows[methods.files], np.zeros(len(methods.spans))
-    for (row, name), depth in depths.items():
-        closeness[(rows == row) & (methods.spans[:, SPAN_NAME] == name)] = 1 / (1 + depth)
-    return closeness
-
-
 def _pointed_lines(matches: PassageMatches) -> Floats:
-    """A frame counts only if its method really is at its line."""
+    """A frame counts only if its line fits the code."""
     batch, context = matches.batch, matches.context
     pointed = np.zeros(batch.line_count)
     for file, start, end in zip(batch.files, batch.first_lines, batch.first_lines[1:], strict=False):
+        for found, place in reversed(places_in(file, context.frames)):
+            if place.line is not None:
+                pointed[start + place.line] = found.closeness
         if (line := context.links.get(file.row)) and start + line < end:
             pointed[start + line - 1] = 1
-        for found in context.frames:
-            if found.file == file.row and found.frame.line:
-                spans, line = file.spans[file.spans[:, SPAN_KIND] != Kind.TYPE], found.frame.line - 1
-                around = (spans[:, SPAN_NAME_LINE] <= line) & (line <= spans[:, SPAN_LAST_LINE])
-                named = spans[:, SPAN_NAME] == t.key(found.frame.method)
-                if (around & (named | ~named.any())).any():  # with no such name, it is an anonymous class's method
-                    pointed[start + line] = max(pointed[start + line], 1 / (1 + found.depth))
     return pointed

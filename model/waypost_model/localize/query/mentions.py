@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from waypost_model.report.parsing import Report, code_names
+from waypost_model.report.parsing import code_names
+from waypost_model.report.report import Report
 
 MOST_NAMES = 400
 
 _NAME_SEPARATOR = re.compile(r"[.#$(-]|::")
+_PROPERTY_FLAG = re.compile(r"(?<!\w)-D(?=\w)")
 _THROWN = re.compile(r"(?:Exception|Error)$")
 
 
@@ -44,3 +46,9 @@ def mentions_in(report: Report) -> list[Mention]:
                     earlier.looks_like_code or word != name or not word[1:].islower(),
                 )
     return list(found.values())[:MOST_NAMES]
+
+
+def options_in(report: Report) -> list[str]:
+    """List what may be the key of a setting, such as `server.max-threads`."""
+    names = code_names(_PROPERTY_FLAG.sub("", f"{report.summary}\n{report.description}"))
+    return list(dict.fromkeys(name for name in names if "." in name or "-" in name))[:MOST_NAMES]

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Keys, find
-from waypost_model.localize.query.mentions import Mention, mentions_in
-from waypost_model.report.parsing import Report
+from waypost_model.localize.query.mentions import Mention, mentions_in, options_in
+from waypost_model.report.report import Report, Trace
 from waypost_model.text import terms as t
 
 MOST_TERMS = 300
@@ -51,11 +51,12 @@ class Query:
     tags: Keys
     """The terms of `[Component]` labels before the summary."""
     mentions: list[Mention]
+    options: list[str]
 
 
 def build_query(report: Report) -> Query:
     # All frames together would outweigh the prose, and where they stand is a signal of its own.
-    tops = [frame for trace in report.traces for frame in trace.frames[:FRAMES_AS_WORDS]]
+    tops = [frame for trace in _telling_traces(report) for frame in trace.frames[:FRAMES_AS_WORDS]]
     calls = " ".join(dict.fromkeys(f"{frame.file_stem} {frame.method}" for frame in tops))
     description = f"{report.description} {calls}"
     summary_terms, description_terms = t.terms(report.summary), t.terms(description)
@@ -70,7 +71,13 @@ def build_query(report: Report) -> Query:
         WeightedTerms.of(t.pairs(summary_terms), t.pairs(description_terms), MOST_PAIRS),
         np.unique(t.terms(labels[0] if labels else "")),
         mentions_in(report),
+        options_in(report),
     )
+
+
+def _telling_traces(report: Report) -> list[Trace]:
+    """Idle threads and exceptions that were only noted are left out where there is a worse failure."""
+    return [trace for each in report.failures if each.weight > report.failures[0].weight / 3 for trace in each.traces]
 
 
 def _interleaved_compounds(text: str, terms: Keys) -> Keys:

@@ -32,7 +32,7 @@ class Inputs(NamedTuple):
     """words x 1: 0 for padding"""
 
 
-def shapes(inputs: Inputs) -> dict[str, tuple[int, ...]]:
+def shapes(inputs: Inputs, lists: int) -> dict[str, tuple[int, ...]]:
     features, facts, channels = (part.shape[-1] for part in inputs[:3])
     first, second = WIDTHS
     return {
@@ -40,11 +40,13 @@ def shapes(inputs: Inputs) -> dict[str, tuple[int, ...]]:
         "gate": (GATE_WIDTH, WORD_WIDTH), "kind": (GATE_WIDTH, WORD_WIDTH), "cell": (channels, WORD_WIDTH),
         "mix": (WORD_WIDTH, WORD_WIDTH), "mix_bias": (WORD_WIDTH,),
         "first": (features + 2 * WORD_WIDTH, first), "first_bias": (first,),
-        "second": (first, second), "second_bias": (second,), "last": (second, 1),
+        "second": (first, second), "second_bias": (second,), "last": (second, lists),
     }  # fmt: skip
 
 
 def logits(ops: ModuleType, weights: Weights, inputs: Inputs) -> Array:
+    """Make a table of candidates by lists. A logit of 0 is that of "none of these"."""
+
     def times(values: Array, name: str) -> Array:
         flat = ops.reshape(values, (-1, values.shape[-1])) @ weights[name]
         product: Array = ops.reshape(flat, (*values.shape[:-1], flat.shape[-1]))
@@ -61,4 +63,4 @@ def logits(ops: ModuleType, weights: Weights, inputs: Inputs) -> Array:
     words = ops.sum((cells + layer(cells, "mix")) * gates, axis=-2) / ops.sqrt(1 + ops.sum(gates, axis=-2))
     beyond_leads = words - ops.sum(words * inputs.leads, axis=-2, keepdims=True)
     hidden = layer(ops.concatenate([inputs.signals, beyond_leads, words / 4], axis=-1), "first")
-    return times(layer(hidden, "second"), "last")[..., 0]
+    return times(layer(hidden, "second"), "last")

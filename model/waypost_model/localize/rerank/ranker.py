@@ -1,4 +1,4 @@
-"""The fitted ranker: a few small networks that read a features, averaged and calibrated."""
+"""The fitted ranker: a few small networks that read the features, averaged and calibrated."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ LEADS = 16
 
 
 class Names(NamedTuple):
-    """What a ranker takes from each part of a features."""
+    """What a ranker takes from each part of the features."""
 
     signals: list[str]
     word_facts: list[str]
@@ -33,6 +33,7 @@ class Ranker:
     spread: Floats
     networks: Sequence[network.Weights]
     calibration: Floats
+    """A row of weights for each list."""
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
@@ -50,10 +51,10 @@ class Ranker:
             "calibration": self.calibration,
         }
 
-    def probabilities(self, features: Features) -> Floats:
-        """For each candidate, the chance that the fix touches it."""
-        odds = calibration_inputs(self.logits(features)) @ self.calibration
-        chances: Floats = 1 / (1 + np.exp(-odds))
+    def probabilities(self, features: Features, is_member: Mask) -> Floats:
+        """Make a table of candidates by lists: the chance that the fix touches each, and 0 outside the list."""
+        inputs = calibration_inputs(np.where(is_member, self.logits(features), -np.inf).T)
+        chances: Floats = is_member / (1 + np.exp(-np.vecdot(inputs, self.calibration[:, None]).T))
         return chances
 
     def logits(self, features: Features, is_real: Mask | None = None) -> Floats:
@@ -66,8 +67,8 @@ class Ranker:
 def inputs_of(features: Features, names: Names, is_real: Mask | None = None) -> network.Inputs:
     """Each signal twice: by its size, and against the best candidate's, which carries over between projects.
 
-    A features may hold several lists as the rows of a table. `is_real` is false where a row repeats a candidate to
-    fill up.
+    The features may hold several shortlists as the rows of a table. `is_real` is false where a row repeats a
+    candidate to fill up.
     """
     raw, facts, table = (_stacked(getattr(features, part), listed) for part, listed in names._asdict().items())
     signals = np.concatenate([np.log1p(raw), raw / np.maximum(raw.max(axis=-2, keepdims=True), 1e-6)], axis=-1)
@@ -84,7 +85,8 @@ def _stacked(signals: Signals, names: list[str]) -> Floats:
 
 
 def calibration_inputs(logits: Floats) -> Floats:
-    """A candidate's share of the suspicion, and the leader's: one fix can touch several files."""
-    shares = 0.99 * softmax(logits)  # leaves room for the fault to be in none of the candidates
-    odds = np.log(shares + 1e-12) - np.log1p(-shares)
-    return np.stack([odds, np.log(shares + 1e-12), np.full_like(odds, odds.max()), np.ones_like(odds)], axis=1)
+    """Give a candidate's share, beside "none of these", and the leader's. A fix can touch several."""
+    shares = 0.99 * softmax(np.concatenate([logits, np.zeros_like(logits[..., :1])], axis=-1))[..., :-1] + 1e-12
+    odds = np.log(shares) - np.log1p(-shares)
+    leader = np.broadcast_to(odds.max(axis=-1, keepdims=True), odds.shape)
+    return np.stack([odds, np.log(shares), leader, np.ones_like(odds)], axis=-1)

@@ -12,6 +12,7 @@ from waypost_model.localize.retrieve.commit_matches import CommitMatches, match_
 from waypost_model.localize.retrieve.frames import WorkspaceFrame, match_frames
 from waypost_model.localize.retrieve.message_matches import BundledMessage, match_messages
 from waypost_model.localize.retrieve.name_matches import NameMatches, match_links, match_names
+from waypost_model.localize.retrieve.statement_matches import PrintedMessage, match_statements
 from waypost_model.localize.retrieve.term_matches import TermMatches, match_terms
 
 MOST_POSTINGS = 600_000
@@ -28,6 +29,7 @@ class QueryContext:
     links: dict[int, int | None]
     """The files that the report points at, each with its line if one is given."""
     messages: list[BundledMessage]
+    printed: list[PrintedMessage]
 
     def zeros(self) -> Floats:
         """Return a zero for each row of the file index."""
@@ -46,6 +48,7 @@ def retrieve(corpus: Corpus, query: Query) -> QueryContext:
         match_frames(corpus, query.report),
         match_links(corpus, query.report.links),
         match_messages(corpus, query.pairs),
+        match_statements(corpus.files, query.report),
     )
 
 

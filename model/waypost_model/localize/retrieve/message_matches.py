@@ -8,6 +8,7 @@ from waypost_model.arrays import Ints, best
 from waypost_model.index.bm25 import match
 from waypost_model.index.files import Files
 from waypost_model.index.messages import Messages
+from waypost_model.languages.file_kinds import FileKind
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.query.terms import WeightedTerms
 
@@ -30,7 +31,8 @@ def match_messages(corpus: Corpus, pairs: WeightedTerms) -> list[BundledMessage]
     similarity = quoted.presence(quoted.idf * np.minimum(pairs.whole, MOST_PAIR_WEIGHT)) * covered
     rows = best(similarity, MOST_MESSAGES, messages.owners ^ keys)
     uses = corpus.files.hits(Files.EXACT(keys[rows].astype(np.uint32)))
+    is_code = corpus.files.column(Files.kind)[uses.row] == FileKind.CODE
     return [
-        BundledMessage(row, float(similarity[row]), uses.row[uses.key == place])
+        BundledMessage(row, float(similarity[row]), uses.row[is_code & (uses.key == place)])
         for place, row in enumerate(rows.tolist())
     ]

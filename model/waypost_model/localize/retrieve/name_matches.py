@@ -12,7 +12,7 @@ from waypost_model.index.index import Index
 from waypost_model.languages.paths import file_stem
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.query.mentions import MOST_NAMES, Mention
-from waypost_model.report.parsing import SourceLink
+from waypost_model.report.report import SourceLink
 from waypost_model.text import terms as t
 
 _POSITION_OF_HALF_WEIGHT = 30

@@ -1,15 +1,18 @@
 """How well each line and each method of some files matches the query."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, max_by, sum_by, table_of
+from waypost_model.arrays import Floats, Ints, find, max_by, sum_by, table_of
 from waypost_model.index.bm25 import K1
+from waypost_model.index.files import SPAN_NAME
 from waypost_model.localize.retrieve import positions
 from waypost_model.localize.retrieve.context import QueryContext
 from waypost_model.localize.retrieve.file_batch import FileBatch, read_batch
 from waypost_model.localize.retrieve.positions import Occurrences, PairOccurrences, PassageTerms
+from waypost_model.text import terms as t
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,16 @@ class PassageMatches:
     """BM25, with each method as a document."""
     phrase_scores: Floats
     """For each line, the weight of the best run of the report's words that passes through it."""
+
+    @cached_property
+    def frame_closeness(self) -> Floats:
+        """For each method, how near the failure the nearest frame of its name stands."""
+        methods, shown = self.batch.methods, set(self.batch.rows.tolist())
+        farthest_first = sorted((f for f in self.context.frames if f.file in shown), key=lambda found: found.closeness)
+        closeness = {found.file << 32 | t.key(found.frame.method): found.closeness for found in farthest_first}
+        named = np.array(sorted(closeness), np.int64)
+        places = find(named, self.batch.rows[methods.files] << 32 | methods.spans[:, SPAN_NAME])
+        return np.array([*map(closeness.get, named.tolist()), 0.0])[places]
 
     def key_words_in_methods(self, groups: Ints, count: int) -> Floats:
         """Make a table of `count` groups of methods by key words. A method adds up to 1, and group -1 is left out."""

@@ -6,10 +6,8 @@ from waypost_model.arrays import Floats, max_by
 from waypost_model.index.bm25 import match
 from waypost_model.index.files import Files
 from waypost_model.index.segment import identities
-from waypost_model.localize.query.mentions import MOST_NAMES
 from waypost_model.localize.retrieve.context import QueryContext
 from waypost_model.localize.signals import Signals
-from waypost_model.report.parsing import code_names
 from waypost_model.text import terms as t
 
 
@@ -22,11 +20,14 @@ def signals(context: QueryContext) -> Signals:
     qualified = identities([mention.qualifier for mention in mentions])[types.hits.key]
     exact = match(files, Files.EXACT, context.names.keys)
     as_code = np.array([mention.looks_like_code for mention in mentions], float)
+    report = context.query.report
+    in_prose = t.Tokens(f"{report.summary}\n{report.prose}").of(t.Token.IDENTIFIER)
     linked = context.zeros()
     linked[list(context.links)] = 1
     return {
         "type_named": types.presence(weights / namesakes),
         "type_named_in_summary": types.presence(in_summary * (1 + as_code) / 2),
+        "type_named_in_prose": types.presence(weights / namesakes * np.isin(context.names.keys, in_prose)),
         "type_named_first": max_by(types.hits.row, 1 / order[types.hits.key], files.size),
         "type_named_with_package": types.total(qualified == files.column(Files.package)[types.hits.row]),
         "member_named": members.presence(weights / np.maximum(members.frequencies, 1) ** 0.7),
@@ -49,7 +50,5 @@ def _member_with_type(context: QueryContext) -> Floats:
 
 def _option_named(context: QueryContext) -> Floats:
     """`server.max-threads` in the report, and as a string literal in the file."""
-    names = code_names(f"{context.query.report.summary}\n{context.query.report.description}")
-    options = dict.fromkeys(name.removeprefix("D") for name in names if "." in name or "-" in name)
-    found = match(context.corpus.files, Files.EXACT, t.keys(options)[:MOST_NAMES])
+    found = match(context.corpus.files, Files.EXACT, t.keys(context.query.options))
     return found.presence(1 / np.maximum(found.frequencies, 1))

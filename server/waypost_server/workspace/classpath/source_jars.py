@@ -38,16 +38,28 @@ def is_dependency_file(path: str) -> bool:
     return path.endswith((*BUILD_FILES, "libs.versions.toml"))
 
 
-def find_source_jars(root: Path, build_files: Iterable[str]) -> dict[Path, bool]:
-    """Each source jar on disk, and whether only tests may use it."""
+def declared_dependencies(root: Path, build_files: Iterable[str]) -> set[Dependency]:
     texts = {path: read_source(root, path, {}) for path in sorted(build_files)}
     declared = {*_maven([text for path, text in texts.items() if path.endswith("pom.xml")]), *_version_catalog(root)}
     declared |= {found for path, text in texts.items() if not path.endswith("pom.xml") for found in _gradle(text)}
+    return {each for each in declared if _NAME.fullmatch(each.group) and _NAME.fullmatch(each.artifact)}
+
+
+def find_source_jars(dependencies: Iterable[Dependency]) -> dict[Path, bool]:
+    """Find each source jar on disk, and say whether only tests may use it."""
     jars: dict[Path, bool] = {}
-    for dependency in sorted(declared):
+    for dependency in sorted(dependencies):
         if jar := _source_jar(dependency):
             jars[jar] = jars.get(jar, True) and dependency.for_tests
     return jars
+
+
+def download_folders(dependency: Dependency) -> tuple[Path, Path]:
+    """Return the folders in which Maven and Gradle keep a version, or all versions if it is not known."""
+    group, artifact, version, _ = dependency
+    gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle") / "caches/modules-2/files-2.1"
+    maven, version = Path.home() / ".m2" / "repository" / group.replace(".", "/"), version * _is_plain(version)
+    return maven / artifact / version, gradle / group / artifact / version
 
 
 def _maven(poms: list[str]) -> Iterator[Dependency]:
@@ -88,14 +100,14 @@ def _version_catalog(root: Path) -> Iterator[Dependency]:
             yield Dependency(group, artifact, str(version))
 
 
+def _is_plain(version: str) -> bool:
+    return version[:1].isdigit() and bool(_NAME.fullmatch(version))
+
+
 def _source_jar(dependency: Dependency) -> Path | None:
     """Of the declared version; where a BOM or a variable hides that, of the newest one on disk."""
-    group, artifact, version, _ = dependency
-    if not (_NAME.fullmatch(group) and _NAME.fullmatch(artifact)):
-        return None
-    version = version if version[:1].isdigit() and _NAME.fullmatch(version) else "*"
-    maven = Path.home() / ".m2" / "repository" / group.replace(".", "/") / artifact
-    gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle") / "caches/modules-2/files-2.1"
-    name = f"{artifact}-{version}-sources.jar"
-    jars = [*maven.glob(f"{version}/{name}"), *(gradle / group / artifact).glob(f"{version}/*/{name}")]
+    maven, gradle = download_folders(dependency)
+    version, below = (dependency.version, "") if _is_plain(dependency.version) else ("*", "*/")
+    name = f"{dependency.artifact}-{version}-sources.jar"
+    jars = [*maven.glob(f"{below}{name}"), *gradle.glob(f"{below}*/{name}")]
     return max(jars, key=lambda jar: version_numbers(jar.name), default=None)

@@ -23,9 +23,14 @@ from waypost_server.workspace.events import (
     FilesChanged,
     FilesListed,
     IndexUpdated,
+    InputChanged,
     OtherFileMoved,
 )
-from waypost_server.workspace.job import Job, Priority, Steps
+from waypost_server.workspace.indexers.listing import FileLister
+from waypost_server.workspace.job import Job, Priority, Steps, signatures
+
+MOST_UNWATCHED = 500
+"""The files of entries in ignored folders have no watcher, so each request looks at them."""
 
 
 class CatalogIndexer(Job):
@@ -33,8 +38,8 @@ class CatalogIndexer(Job):
     priority = Priority.COMPONENTS
     root: Path
 
-    def __init__(self, root: Path, buffers: Mapping[str, str], corpus: Callable[[], Corpus]) -> None:
-        self.root, self._buffers, self._corpus = root, buffers, corpus
+    def __init__(self, lister: FileLister, buffers: Mapping[str, str], corpus: Callable[[], Corpus]) -> None:
+        self.root, self._lister, self._buffers, self._corpus = lister.root, lister, buffers, corpus
         self.index = Index()
         self.catalog = Catalog()
         self._paths: set[str] = set()
@@ -47,6 +52,8 @@ class CatalogIndexer(Job):
                 return not (paths.isdisjoint(self._paths) and paths.isdisjoint({CATALOG_FILE, ".waypost"}))
             case OtherFileMoved(path=path):
                 return path in self._paths
+            case InputChanged(file=file):
+                return file in self.inputs
             case IndexUpdated(indexer=Job(priority=Priority.FILES)):
                 return self._has_displaced_entries
         return isinstance(event, FilesListed) and bool(self._paths)
@@ -60,6 +67,8 @@ class CatalogIndexer(Job):
             )
         except WaypostError as error:
             entries, self.note = [], f"The catalog is not used: {error}."
+        unlisted = {place.path for entry in entries if (place := entry.place)} - self._lister.listing.files
+        self.inputs = signatures(self.root / path for path in sorted(unlisted)[:MOST_UNWATCHED])
         code = FolderCodebase(self.root, self._buffers, self._corpus)
         tracked = [track(entry, code) for entry in entries]
         segment = segment_of(Components, (component_row(_as_component(each)) for each in tracked if not each.missing))

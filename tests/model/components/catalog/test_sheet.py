@@ -123,3 +123,15 @@ def test_no_cell_is_a_formula_and_a_round_trip_is_lossless(name, location, note)
         cells = [cell for row in csv.reader(io.StringIO(data.decode())) for cell in row]
         assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
         assert Sheet.of(data).entries == [entry]
+
+
+@pytest.mark.parametrize("header", ['name,location,"Owner"', '"Name",location,domain'])
+def test_removing_a_row_keeps_the_teams_headings_and_its_neighbours_line_endings(header):
+    data = f"{header}\r\na,a.rb,\nb,b.rb,pay\r\nc,c.rb,\n".encode()
+    assert Sheet.of(data).removed(1) == data.replace(b"b,b.rb,pay\r\n", b"")
+
+
+def test_text_in_another_code_page_is_not_copied_as_mojibake():
+    LosslessText.of("name,location\nGröße,a.rb\n".encode("cp1252")).check_readable()
+    with pytest.raises(InputError, match="line 2 is neither"):
+        LosslessText.of("name,location\n щщщщ,a.rb\n".encode("cp1251")).check_readable()

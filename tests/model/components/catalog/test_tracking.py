@@ -246,3 +246,30 @@ def test_after_any_changes_each_entry_is_at_its_own_method_or_missing(project, s
             assert place in (truth.get(number), "missing")
             followed, existing = followed + (place != "missing"), existing + (number in truth)
     assert followed > 0.6 * existing
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("int max(int a, int b) { return Math.max(a, b); }", "int min(int a, int b) { return Math.min(a, b); }"),
+        ('String home() { return base("/a/b"); }', 'String away() { return base("a/b/"); }'),
+        ("class In { void run() { read(a, b); } }", "class Out { void run() { write(c, d); } }"),
+    ],
+    ids=["delegates", "literals", "nested classes"],
+)
+def test_a_deleted_declaration_does_not_move_to_one_that_only_looks_alike(project, before, after):
+    project.put("A.java", f"class A {{\n{before}\n}}")
+    add_entry(project, "A.java:2")
+    project.put("A.java", f"class A {{\n{after}\n}}")
+    assert places(project) == ["missing"]
+
+
+def test_a_new_file_of_the_same_pattern_is_no_rename(project):
+    dao = "class {0}Dao {{\n{0} find(long id) {{\nreturn db.find({0}.class, id);\n}}\n"
+    dao += "void save({0} it) {{ db.save(it); }}\n}}"
+    project.put("UserDao.java", dao.format("User"))
+    add_entry(project, "UserDao.java:2")
+    project.commit("Start")
+    (project.root / "UserDao.java").unlink()
+    project.put("OrderDao.java", dao.format("Order"))
+    assert places(project) == ["missing"]

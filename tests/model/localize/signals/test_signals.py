@@ -2,7 +2,6 @@
 
 import pytest
 
-from waypost_model.localize.model import shipped_model
 from waypost_model.localize.query.terms import build_query
 from waypost_model.localize.retrieve.context import retrieve
 from waypost_model.localize.signals.candidates import compute_signals
@@ -14,12 +13,12 @@ package port;
 /** Lifts cargo. */
 class Crane extends Machine {
     Winch winch;
-    void hoistContainer() { log("cable has snapped under load"); }
+    void hoistContainer() { log("cable has snapped under load"); winch.turnDrum(); }
     int speed() { return setting("crane.max-speed"); }
 }
 === port/Winch.java
 package port;
-class Winch { void turn() { say("winch.jammed"); } }
+class Winch { void turnDrum() { say("winch.jammed"); } }
 === port/CraneTest.java
 package port;
 class CraneTest { void lifts() { new Crane(); } }
@@ -45,7 +44,7 @@ def candidates(project):
     project.append("port/Winch.java", "// one\n")
     project.commit("Fix flooding of the quay")
     corpus = project.snapshot().folders[0].corpus
-    return lambda report: compute_signals(retrieve(corpus, build_query(parse_report(report))), shipped_model().deeploc)
+    return lambda report: compute_signals(retrieve(corpus, build_query(parse_report(report))))
 
 
 def leaders(candidates, values):
@@ -87,6 +86,11 @@ def leaders(candidates, values):
         ("cable snapped", "best_of_subject", "Crane CraneTest"),
         ("cable snapped under load", "longest_phrase", "Crane"),
         ("hoist container", "best_method", "Crane"),
+        ("ERROR cable has snapped under load 7\nINFO done", "printed_message", "Crane"),
+        ("10:00:00 ERROR sea.Tide - too high", "logger", "Tide"),
+        (TRACE, "frame_line_fits", "Tide"),
+        ("Crane.hoistContainer", "called_from_report", "Winch"),
+        ("lifts", "used_by_test", "Crane"),
         ("Crane", "is_test", "CraneTest"),
         ("Crane", "is_interface", "Machine"),
         ("Crane", "subtypes", "Machine"),

@@ -16,29 +16,25 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from waypost_model.arrays import Array, Floats, Ints, Ragged, bounds_of, followed_by, softmax
+from waypost_model.arrays import Array, Floats, Ints, Ragged, bounds_of, followed_by
 from waypost_model.embedding.lines import embed_lines, unit
 from waypost_model.embedding.words import WordVectors
 from waypost_model.index.files import Files, SourceFile
 from waypost_model.index.index import Index
 from waypost_model.index.segment import Segment
 from waypost_model.localize.retrieve.context import QueryContext
-from waypost_model.localize.signals import Signals
 from waypost_model.localize.signals.history import activity
-from waypost_model.report.parsing import Report
+from waypost_model.report.report import Report
 from waypost_model.text import terms as t
 
 MOST_WORDS = 64
 MOST_SUMMARY_WORDS = 20
 MOST_SENTENCES = 20
 MOST_LINES = 256
-FILES_SCORED = 32
-"""The CNN is the costliest step for a file that it has not met, and says little about the lower candidates."""
 CHANNELS = 5
 WORD_FACTS = 7
 FILE_FACTS = 4
 
-_BEST_LOGIT = 10
 _SENTENCE_END = re.compile(r"[.!?]\s+|\n")
 
 
@@ -67,11 +63,6 @@ class DeepLoc:
     def to_arrays(self) -> dict[str, Array]:
         return dict(self.weights)
 
-    def signals(self, context: QueryContext, candidates: Ints) -> Signals:
-        logits = self.logits(context, candidates[:FILES_SCORED])
-        scored = {"deeploc": np.maximum(logits - logits.max() + _BEST_LOGIT, 0), "deeploc_share": softmax(logits)}
-        return {name: np.pad(values, (0, len(candidates) - len(values))) for name, values in scored.items()}
-
     def logits(self, context: QueryContext, rows: Ints) -> Floats:
         weights, seen = self.weights, interaction(context, rows)
         report = self.encode(report_rows(context.query.report, self.words))
@@ -95,13 +86,6 @@ class DeepLoc:
             features[here] = known[rows[here] - start]
             start += len(segment)
         return features
-
-    def files_without_features(self, files: Index) -> Ints:
-        missing = [
-            np.isnan(self._features[segment][:, -1]) if segment in self._features else np.ones(len(segment), bool)
-            for segment in files.segments
-        ]
-        return np.flatnonzero(np.concatenate([np.zeros(0, bool), *missing]) & files.live)
 
     def encode(self, rows: Floats) -> Floats:
         """Convolve, take the maximum over time, apply the folded batch normalization, and ReLU."""

@@ -1,0 +1,85 @@
+"""Scala 2 and 3."""
+
+import re
+from functools import cache
+
+import tree_sitter
+from tree_sitter import Node, Parser
+
+from waypost_model.languages.declarations import Kind, Outline, text_of
+from waypost_model.languages.jvm import TEST_OR_SPEC_NAME, enclosing_method
+from waypost_model.languages.language import Language
+from waypost_model.languages.tree_walking import DeclarationSyntax, children_of_type, declared_in
+
+_SYNTHETIC_PARTS = frozenset({"", "anonfun", "adapted", "lzycompute", "default", "extension"})
+
+
+def _parse(text: str) -> Outline:
+    root = Parser(_grammar()).parse(text.encode(errors="replace")).root_node
+    package = ".".join(
+        text_of(clause.child_by_field_name("name")) for clause in children_of_type(root, "package_clause")
+    )
+    return Outline(package, list(declared_in(_SYNTAX, root)))
+
+
+def _name_of(node: Node) -> Node | None:
+    name = node.child_by_field_name("name") or node.child_by_field_name("pattern")
+    return name if name and name.type.endswith("identifier") else None
+
+
+def _supertypes_of(node: Node) -> list[Node]:
+    clause = node.child_by_field_name("extend")
+    return [each for each in clause.children_by_field_name("type") if each.is_named] if clause else []
+
+
+def _method_in_frame(class_name: str, method: str) -> str:
+    """`$anonfun$load$1`, `shop$Store$$load` and `Store$$anonfun$load$1.apply` are all in `load`."""
+    if method.startswith("apply") and "$anonfun$" in class_name:
+        return enclosing_method(class_name) or method
+    if method in ("<init>", "$init$"):
+        return class_name.rstrip("$").rpartition("$")[2]
+    parts = re.sub(r"^\w[\w$]*?\$\$", "", method).split("$")
+    return next((part for part in parts if part not in _SYNTHETIC_PARTS), method)
+
+
+@cache
+def _grammar() -> tree_sitter.Language:
+    import tree_sitter_scala
+
+    return tree_sitter.Language(tree_sitter_scala.language())
+
+
+_SYNTAX = DeclarationSyntax(
+    kinds={
+        "class_definition": Kind.TYPE,
+        "object_definition": Kind.TYPE,
+        "trait_definition": Kind.TYPE,
+        "enum_definition": Kind.TYPE,
+        "package_object": Kind.TYPE,
+        "given_definition": Kind.TYPE,
+        "function_definition": Kind.METHOD,
+        "function_declaration": Kind.METHOD,
+        "val_definition": Kind.FIELD,
+        "var_definition": Kind.FIELD,
+        "val_declaration": Kind.FIELD,
+        "class_parameter": Kind.FIELD,
+        "simple_enum_case": Kind.FIELD,
+    },
+    containers=frozenset(
+        {
+            "template_body",
+            "with_template_body",
+            "enum_body",
+            "enum_case_definitions",
+            "class_parameters",
+            "package_clause",
+            "extension_definition",
+            "ERROR",
+        }
+    ),
+    name_of=_name_of,
+    supertypes_of=_supertypes_of,
+    is_interface=lambda node: node.type == "trait_definition",
+)
+
+SCALA = Language("Scala", (".scala",), _parse, TEST_OR_SPEC_NAME, _method_in_frame)
