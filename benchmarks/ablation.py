@@ -1,6 +1,6 @@
 """What each group of signals earns on projects that the ranker has never seen.
 
-Each ranker here is one network instead of four, and only candidates are ranked.
+Each ranker here is one network instead of three, and only candidates are ranked.
 """
 
 import argparse

@@ -24,7 +24,7 @@ def main() -> None:
 
 
 def file_ranker(
-    examples: Examples, sets: Sequence[str] = SETS, without: Collection[str] = (), seeds: Sequence[int] = range(4)
+    examples: Examples, sets: Sequence[str] = SETS, without: Collection[str] = (), seeds: Sequence[int] = range(3)
 ) -> Ranker:
     from waypost_model.training.ranker_fit import calibrated, fit_ranker
 
@@ -33,7 +33,7 @@ def file_ranker(
 
     made = [example for name in sets for kind in ("whole", *MADE_UP) for example in examples.of(name, kind)]
     fitted = [example for example in made if not is_for_calibration(example)]
-    ranker = fit_ranker(fitted, Names.of(fitted[0].features, without), seeds)
+    ranker = fit_ranker(fitted, Names.of(fitted[0].features, without), seeds, FITTED_REPOSITORIES)
     return calibrated(ranker, list(filter(is_for_calibration, examples.of("apache", "whole"))))
 
 

@@ -63,13 +63,15 @@ class TableFile:
 
     source: LosslessText
     table: Table
+    landmark: str
+    """The key of a column that the file must have."""
 
     @classmethod
-    def of(cls, source: LosslessText, landmarks: Sequence[str]) -> Self:
+    def of(cls, source: LosslessText, landmark: str) -> Self:
         if conflict := _CONFLICT.search(source.text):
             line = _line_at(source.text, conflict.start())
             raise InputError(f"line {line}: an unresolved merge conflict; resolve it first")
-        return cls(source, read_table(source.text, landmarks, _cell_text))
+        return cls(source, read_table(source.text, [landmark], _cell_text), landmark)
 
     def has_column(self, heading: str) -> bool:
         return column_key(heading) in self.table.header.cells
@@ -93,7 +95,9 @@ class TableFile:
         header, content = self.table.header, self._content(row)
         headings, keys = self._written_cells(header), list(header.cells)
         others = [other for other in self.table.rows if other is not row]
-        while _is_added(headings) and row.first(keys[-1]) and not any(other.first(keys[-1]) for other in others):
+        while (
+            self._is_added(headings[-1]) and row.first(keys[-1]) and not any(other.first(keys[-1]) for other in others)
+        ):
             del headings[-1], keys[-1]
         start = content.start - (2 if self.source.text.endswith("\r\n", 0, content.start) else 1)
         span = slice(start, content.stop) if content == row.span else row.span  # the last line may have no ending
@@ -108,8 +112,21 @@ class TableFile:
         for heading in needed.values():
             self.source.check_writable(heading)
             written = written_cell(heading, delimiter)
-            headings.append(written if _is_quoted(headings[0]) or _is_quoted(written) else f'"{written}"')
+            headings.append(written if self._quotes_headings or _is_quoted(written) else f'"{written}"')
         return [*header.cells, *needed], (self._content(header), delimiter.join(headings))
+
+    @property
+    def _quotes_headings(self) -> bool:
+        header = self.table.header
+        return _is_quoted(self._written_cells(header)[list(header.cells).index(self.landmark)])
+
+    def _is_added(self, heading: str) -> bool:
+        """A heading that an edit added is marked by its quotes, which differ from the landmark's for no need.
+
+        CSV readers see no difference, and saving the file from a spreadsheet makes the column the team's own.
+        """
+        name = heading.strip('"')
+        return _is_quoted(heading) != self._quotes_headings and name.isidentifier() and name.islower()
 
     def _filled(self, keys: list[str], written: list[str], cells: Cells) -> list[str]:
         """Put values into a row's written cells. A new row gets a cell for each column."""
@@ -130,15 +147,6 @@ class TableFile:
         delimiter = re.escape(self.table.delimiter)
         cell = rf'( *"(?:[^"]|"")*+"|[^{delimiter}]*){delimiter}'
         return re.findall(cell, self.source.text[self._content(row)] + self.table.delimiter)
-
-
-def _is_added(headings: list[str]) -> bool:
-    """A heading that an edit added is marked by its quotes, which differ from the first two headings' for no need.
-
-    CSV readers see no difference, and saving the file from a spreadsheet makes the column the team's own.
-    """
-    name, quoted = headings[-1].strip('"'), [_is_quoted(heading) for heading in headings]
-    return quoted[-1] not in quoted[:2] and name.isidentifier() and name.islower()
 
 
 def _is_quoted(written: str) -> bool:

@@ -1,6 +1,6 @@
 """A ranker's examples, padded to one size and drawn in batches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -16,12 +16,14 @@ HEAD, TAIL = 32, 16
 """A step reads the leading candidates, and a sample that stands for the rest."""
 SIGNAL_DROPOUT = 0.15
 WORD_DROPOUT = 0.1
+WEIGHT_OF_COMMIT = 0.3
+"""A message that was written after the fix teaches less than a report."""
 
 _PADDED = (CANDIDATES,), (KEY_WORDS,), (CANDIDATES, KEY_WORDS), (CANDIDATES,), (KEY_WORDS,)  # in the order of `Inputs`
 
 
 class Batches:
-    def __init__(self, examples: Sequence[Example], names: Names) -> None:
+    def __init__(self, examples: Sequence[Example], names: Names, of_commits: Collection[str] = ()) -> None:
         examples = [example for example in examples if len(example.labels)]
         count, sample = len(examples), inputs_of(examples[0].features, names)
         shapes = ((count, *padded, part.shape[-1]) for padded, part in zip(_PADDED, sample, strict=True))
@@ -32,7 +34,7 @@ class Batches:
             for whole, part in zip(self.inputs, inputs_of(example.features, names), strict=True):
                 whole[number][tuple(slice(size) for size in part.shape)] = part
         self.in_an_epoch, self.lists = count // BATCH, self._labels.shape[2]
-        self._chances = _fair_chances(examples)
+        self._chances = _fair_chances(examples, of_commits)
 
     def scale(self) -> tuple[Floats, Floats]:
         """The mean and the spread of each feature."""
@@ -55,9 +57,9 @@ class Batches:
         return batch, self._labels[cells], is_sampled * np.log(np.float32((CANDIDATES - HEAD) / TAIL))
 
 
-def _fair_chances(examples: Sequence[Example]) -> Floats:
+def _fair_chances(examples: Sequence[Example], of_commits: Collection[str]) -> Floats:
     """Large projects are drawn somewhat less often than their size would have it."""
     _, project, sizes = np.unique([e.project for e in examples], return_inverse=True, return_counts=True)
-    chances: Floats = sizes[project] ** -0.4
+    chances: Floats = sizes[project] ** -0.4 * [WEIGHT_OF_COMMIT if e.project in of_commits else 1 for e in examples]
     chances /= chances.sum()
     return chances

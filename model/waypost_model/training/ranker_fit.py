@@ -1,6 +1,6 @@
 """Fitting the ranker to replayed bugs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from waypost_model.training.framework import keras, tf
 EPOCHS = 10
 FEWEST_STEPS = 120
 LEARNING_RATE = 3e-3
-DECAY = 0.3
+DECAY = 0.6
 ANY_FILE_SHARE = 0.7
 CALIBRATED_PLACES = 5
 LIST_WEIGHTS = (1.3, 0.3, 1.0)
@@ -26,9 +26,11 @@ DISCOUNTS_OF_WIDE_FIXES = (1.0, 0.0, 0.0)
 """An example's weight is divided by this power of its number of fixed files. Wide fixes touch busy files in passing."""
 
 
-def fit_ranker(examples: Sequence[Example], names: Names, seeds: Sequence[int]) -> Ranker:
-    """Fit one network for each seed."""
-    batches = Batches(examples, names)
+def fit_ranker(
+    examples: Sequence[Example], names: Names, seeds: Sequence[int], of_commits: Collection[str] = ()
+) -> Ranker:
+    """Fit one network for each seed. `of_commits` are the projects whose reports are only commit messages."""
+    batches = Batches(examples, names, of_commits)
     mean, spread = batches.scale()
     untrained = [_untrained(batches, np.random.default_rng(seed)) for seed in seeds]
     ranker = Ranker(names, mean, spread, untrained, np.tile([1.0, 0, 0, 0], (batches.lists, 1)))

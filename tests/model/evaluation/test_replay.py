@@ -6,12 +6,12 @@ from waypost_model.evaluation.cases import read_cases
 from waypost_model.evaluation.metrics import Outcome, calibration_error, summarize
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.model import shipped_model
-from waypost_model.localize.pipeline import localize
+from waypost_model.localize.pipeline import localize, rank
 
 
 def replayed(project, cache, *cases):
     def examine(one, corpus):
-        return localize(corpus, one.report, shipped_model(), 10).suspects
+        return localize(rank(corpus, one.report, shipped_model()), shipped_model(), 10).files
 
     return Replay(project.root, cache).run(read_cases(cases_file(project, *cases)), examine)
 
@@ -78,5 +78,5 @@ def test_bad_cases_are_refused_with_their_cause(shop):
 def test_measures_by_hand():
     measures = summarize([Outcome([1, 4], 3), Outcome([6], 1), Outcome([], 1)])
     expected = {"cases": 3, "acc1": 1 / 3, "acc5": 1 / 3, "acc10": 2 / 3, "map": (1.5 / 3 + 1 / 6) / 3, "mrr": 7 / 18}
-    assert measures == pytest.approx(expected, abs=1e-4)
+    assert measures == pytest.approx(expected | {"acc20": 2 / 3}, abs=1e-4)
     assert calibration_error(np.array([0.9, 0.9, 0.2, 0.2]), np.array([1, 0, 0, 0])) == pytest.approx(0.3)

@@ -15,7 +15,7 @@ MOST_REPORTED = 5
 
 _PLAIN_COLUMNS = ("name", "location", "signature", "summary")
 _HEADER = ",".join([*_PLAIN_COLUMNS, *SEARCHABLE]) + "\n"
-_HEADER_FOR_BLANK_FILE = _HEADER.replace("name", '"name"', 1).replace("licence", '"licence"')
+_HEADER_FOR_BLANK_FILE = _HEADER.replace("name", '"name"', 1)
 """The quotes tell it from a header that the team wrote, so that it can go again with the last entry."""
 _value = cache(facet_value)
 
@@ -37,7 +37,7 @@ class Sheet:
         source = LosslessText.of(_HEADER.encode() if data is None else data)
         if not source.text.strip():
             source = replace(source, text=_HEADER_FOR_BLANK_FILE + source.text)
-        file = TableFile.of(source, ["location"])
+        file = TableFile.of(source, "location")
         facets, extras = _columns(file)
         entries, rows, problems = [], [], []
         for row in file.table.rows:
