@@ -10,6 +10,7 @@ import numpy as np
 from waypost_model.arrays import Floats, Ints, Mask
 from waypost_model.evaluation.cases import Case
 from waypost_model.evaluation.metrics import Outcome, ranks_in
+from waypost_model.evaluation.trees import template_lines_at
 from waypost_model.evaluation.truth import Hunk, changed_lines, fixed_rows, is_changed
 from waypost_model.index.files import SPAN_KIND, Files, SourceFile
 from waypost_model.index.index import Index
@@ -23,6 +24,7 @@ from waypost_model.localize.query.terms import build_query
 from waypost_model.localize.rerank.deeploc import DeepLoc
 from waypost_model.localize.rerank.lists import ResultList
 from waypost_model.localize.retrieve.context import retrieve
+from waypost_model.report.parsing import parse_report
 
 FILES_LISTED = 20
 FILES_WITH_METHODS = 10
@@ -42,7 +44,8 @@ class Judge:
         return cls(root, tuple({Path(path).suffix for case in cases for path in case.files}))
 
     def by_model(self, model: Model, case: Case, corpus: Corpus, only_traces: bool = False) -> Outcome:
-        ranking = rank(corpus, case.report.only_failures() if only_traces else case.report, model)
+        report = parse_report(case.text, template_lines_at(self.root, case.before))
+        ranking = rank(corpus, report.only_failures() if only_traces else report, model)
         rows, shown = ranking.candidates.rows, localize(ranking, model, FILES_LISTED).files
         rest = _by_score(ranking.candidates.shortlist_scores, corpus) if len(rows) else rows
         everything = self._in_protocol(_joined(rows[ranking.order(ResultList.ALL)], rest), corpus)

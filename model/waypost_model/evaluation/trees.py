@@ -6,7 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from waypost_model.errors import InputError
-from waypost_model.git import git, git_lines
+from waypost_model.git import git, git_lines, read_blobs
+from waypost_model.report.templates import TEMPLATE_PLACES, is_template, lines_of
+from waypost_model.text.decoding import decode
 
 _ABSENT = frozenset({"000000", "120000", "160000"})  # deleted, a symbolic link, a submodule
 
@@ -31,6 +33,14 @@ def tree_changes(root: Path, commits: Sequence[str]) -> list[Changes]:
     command = ["diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames", "--relative"]
     output = git(root, *command, "--format=%H", lines=(f"{new} {old}" for old, new in pairwise(commits)))
     return [first, *_parse_differences(os.fsdecode(output))]
+
+
+def template_lines_at(root: Path, commit: str) -> frozenset[str]:
+    """Read the issue templates that a reporter saw at some commit."""
+    listed = os.fsdecode(git(root, "ls-tree", "-r", "-z", commit, "--", *TEMPLATE_PLACES)).split("\0")[:-1]
+    entries = (entry.partition("\t") for entry in listed)
+    blobs = [about.split()[2] for about, _, path in entries if is_template(path)]
+    return lines_of(decode(data) for data in read_blobs(root, blobs) if data) if blobs else frozenset()
 
 
 def _parse_differences(output: str) -> Iterator[Changes]:

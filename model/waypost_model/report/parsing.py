@@ -33,6 +33,8 @@ def parse_report(text: str, template_lines: Collection[str] = ()) -> Report:
         parts[kind].append(line)
     prose, code, configuration = ("\n".join(parts[kind]) for kind in BlockKind)
     if not (prose or code or configuration or scanned.records or scanned.failures):
+        if template_lines:  # a report that only repeats its template still says that much
+            return parse_report(text)
         raise InputError("the report is empty")
     if not prose:
         prose = scanned.records[0].message if scanned.records else (code or configuration).partition("\n")[0]

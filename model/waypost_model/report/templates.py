@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
+TEMPLATE_PLACES = (".github", ".gitlab", ".gitea", "docs/issue_template.md", "ISSUE_TEMPLATE.md", "issue_template.md")
+
 _TEMPLATE_PATH = re.compile(r"(?i)(?:\.git\w+/|docs/)?issue_templates?(?:/[^/]+)?\.(?:md|ya?ml)")
 _FORM_KEY = re.compile(r"^\s*(?:- )?(?:label|value|placeholder|description): *[|>]?")
 _USUAL_HEADING = re.compile(

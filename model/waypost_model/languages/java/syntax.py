@@ -23,17 +23,26 @@ _COMMENT_OR_LITERAL = rb"|".join(
 )
 _DEEPEST_BLOCK = 10
 _MOST_LEFT_OUT = 500  # tree-sitter looks through all the ranges for each token
+_HOLDS_ENUMS = frozenset(
+    {"enum_constant", "enum_body_declarations"}
+    | {
+        f"{kind}_{part}"
+        for kind in ("class", "interface", "enum", "annotation_type")
+        for part in ("declaration", "body")
+    }
+)
 _RECORD = re.compile(rb"record[\s/]")
 
 
 def parse_without_bodies(source: bytes) -> Node:
     """A body's node has its whole text and extent, but may lack its children.
 
-    Broken code is parsed whole, and so is a file that may have a record, whose header looks like a method's.
+    Broken code is parsed whole. So is a file with a record, or with an enum constant that has a body,
+    since their headers look like a method's.
     """
     if not _RECORD.search(source):
         root = Parser(GRAMMAR, included_ranges=list(_around_bodies(source))).parse(source).root_node
-        if not root.has_error:
+        if not (root.has_error or (b"enum" in source and _has_constant_with_body(root))):
             return root
     return Parser(GRAMMAR).parse(source).root_node
 
@@ -41,6 +50,15 @@ def parse_without_bodies(source: bytes) -> Node:
 def parse_body(body: str) -> Node:
     """Parse the whole of one method's body."""
     return Parser(GRAMMAR).parse(f"class A {{ A() {body} }}".encode(errors="replace")).root_node
+
+
+def _has_constant_with_body(root: Node) -> bool:
+    nodes = [root]
+    for node in nodes:
+        if node.type == "enum_constant" and node.child_by_field_name("body"):
+            return True
+        nodes += [child for child in node.named_children if child.type in _HOLDS_ENUMS]
+    return False
 
 
 def _around_bodies(source: bytes) -> Iterator[Range]:
