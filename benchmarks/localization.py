@@ -4,9 +4,6 @@ import argparse
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-
-import numpy as np
 
 from dataset import PAPER_PROJECTS, PROJECTS, Dataset
 from outcomes import ACC1_AND_MEANS, MEASURES, PUBLISHED, acc1_and_means, figures, kept, mean_of_five
@@ -18,9 +15,13 @@ from waypost_model.localize.model import shipped_model
 from waypost_model.training.adaptation import MOST_CASES, adapt
 from waypost_model.training.rankers import evaluator_for
 
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "accuracy.svg"
-PLOTTED = {"default": "Waypost", "buglocator": "BugLocator", "bm25": "BM25"}
-ROWS = {**PLOTTED, "reports": "Waypost with past reports", "trained": "Waypost after `waypost train`"}
+ROWS = {
+    "default": "Waypost",
+    "buglocator": "BugLocator",
+    "bm25": "BM25",
+    "reports": "Waypost with past reports",
+    "trained": "Waypost after `waypost train`",
+}
 DETAILS = {"method_acc1": "method@1", "method_acc10": "method@10", "ece": "ECE"}
 
 Outcomes = Mapping[str, list[Outcome]]
@@ -38,8 +39,6 @@ def main() -> None:
         for row, found in rows.items()
     ]
     print_table(["", *ACC1_AND_MEANS, "activemq Acc@1"], table)
-    if rows.keys() >= PLOTTED.keys():
-        plot(rows)
 
 
 def outcomes_of(dataset: Dataset, row: str, projects: tuple[str, ...] = PROJECTS) -> Outcomes:
@@ -68,21 +67,6 @@ def print_projects(outcomes: Outcomes) -> None:
     print_table(["", "cases", *MEASURES.values(), *DETAILS.values()], rows)
     pooled = [outcome for project in PAPER_PROJECTS for outcome in outcomes[project]]
     print(f"ECE over all {len(pooled):,} cases of the five: {summarize(pooled)['ece']:.3f}\n")
-
-
-def plot(rows: Mapping[str, Outcomes]) -> None:
-    from matplotlib.figure import Figure
-
-    figure, ks = Figure(figsize=(6.4, 3.6), layout="constrained"), np.arange(1, 21)
-    axes = figure.subplots()
-    for row, label in PLOTTED.items():
-        firsts = [np.array([outcome.first for outcome in rows[row][project]]) for project in PAPER_PROJECTS]
-        axes.plot(ks, [np.mean([np.mean(first <= k) for first in firsts]) for k in ks], marker=".", label=label)
-    axes.plot([1, 5, 10], mean_of_five(PUBLISHED)[:3], "kx", label="DeepLoc, as published")
-    axes.set(xlabel="k", ylabel="Acc@k, mean of five projects", xticks=[1, 5, 10, 15, 20], ylim=(0.2, 1))
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
-    figure.savefig(PLOT, metadata={"Date": None, "Creator": None})
 
 
 if __name__ == "__main__":

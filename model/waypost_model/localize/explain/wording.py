@@ -63,7 +63,7 @@ class SharedWording:
         for key in options.key[options.row == row].tolist():
             if np.count_nonzero(options.key == key) <= _MOST_FILES_WITH_OPTION:
                 yield f"holds {context.query.options[key]}, which the report names"
-        if phrase := self._phrase(row):
+        if " " in (phrase := self._phrase(row)):
             yield f"holds {'a string' if is_code else 'a line'} with the report's words {_quoted(phrase)}"
 
     def _phrase(self, row: int) -> str:

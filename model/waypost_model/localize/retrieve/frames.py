@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from waypost_model.index.files import Files, SourceFile
+from waypost_model.index.files import SPAN_KIND, SPAN_NAME, SPAN_NAME_LINE, Files, SourceFile
 from waypost_model.index.segment import identities
 from waypost_model.languages.declarations import Kind
 from waypost_model.languages.file_kinds import FileKind
+from waypost_model.languages.paths import folder_of
 from waypost_model.localize.corpus import Corpus
 from waypost_model.report.report import Failure, Frame, Report, TraceRole
 from waypost_model.text.terms import key, keys
@@ -17,6 +18,7 @@ from waypost_model.text.terms import key, keys
 MOST_FRAMES_OF_FILE = 8
 
 _WEIGHT_OF_SUPPRESSED = 0.4
+_PLATFORM = frozenset({"java", "javax", "jdk", "sun", "kotlin", "scala", "android"})
 _UNNAMED_CLASS = re.compile(r"\$(?:\d|\$anon|_)")
 
 
@@ -78,11 +80,13 @@ def place_of(frame: Frame, file: SourceFile) -> FramePlace | None:
     """Find a frame by its line if that fits the code, and otherwise by its class and method."""
     name, line, spans = key(frame.method), (frame.line or 0) - 1, file.spans.tolist()
     around = [number for number, (*_, first, last) in enumerate(spans) if first <= line <= last]
-    named = [number for number, span in enumerate(spans) if span[1] == name and span[0] != Kind.TYPE]
+    named = [number for number, span in enumerate(spans) if span[SPAN_NAME] == name and span[SPAN_KIND] != Kind.TYPE]
     if fitting := [number for number in around if number in named]:
         return FramePlace(fitting[-1], line)
     own_class = frame.class_name.rpartition("$")[2]
-    is_initializer = frame.method in (own_class, "<clinit>") and bool(around) and spans[around[-1]][0] == Kind.TYPE
+    is_initializer = (
+        frame.method in (own_class, "<clinit>") and bool(around) and spans[around[-1]][SPAN_KIND] == Kind.TYPE
+    )
     if (
         around
         and (is_initializer or _UNNAMED_CLASS.search(frame.class_name))
@@ -90,7 +94,11 @@ def place_of(frame: Frame, file: SourceFile) -> FramePlace | None:
     ):
         return FramePlace(around[-1], line)
     in_class = [number for number in named if own_class in file.symbols[number].split(".")[-2:-1]] or named
-    return FramePlace(min(in_class, key=lambda number: abs(spans[number][3] - line)), None) if in_class else None
+    return (
+        FramePlace(min(in_class, key=lambda number: abs(spans[number][SPAN_NAME_LINE] - line)), None)
+        if in_class
+        else None
+    )
 
 
 def _files_of_frames(corpus: Corpus, frames: list[Frame]) -> dict[Frame, list[int]]:
@@ -103,7 +111,17 @@ def _files_of_frames(corpus: Corpus, frames: list[Frame]) -> dict[Frame, list[in
     files_of: dict[Frame, list[int]] = {}
     for place, row in zip(which[ours].tolist(), rows[ours].tolist(), strict=True):
         files_of.setdefault(frames[place], []).append(row)
+    for place, row in zip(which[~ours].tolist(), rows[~ours].tolist(), strict=True):
+        if frames[place] not in files_of and _is_relocated(frames[place], SourceFile(files, row)):
+            files_of[frames[place]] = [row]
     return files_of
+
+
+def _is_relocated(frame: Frame, file: SourceFile) -> bool:
+    """A shaded jar, or a release from before the packages were renamed, has only the end of the package in common."""
+    parts = (frame.package or "").split(".")
+    is_alike = len(parts) > 2 and parts[0] not in _PLATFORM and folder_of(file.path).endswith("/".join(parts[-2:]))
+    return is_alike and key(frame.method) in file.spans[:, SPAN_NAME]
 
 
 def _root_cause(failure: Failure, ours: list[list[Frame]]) -> int | None:

@@ -32,7 +32,7 @@ def test_files_are_found_as_git_would_less_build_output(project, with_git):
     project.write("=== .gitignore\ngen/*\n!Keep.java\n=== app/.gitignore\n/old\n=== app/build.gradle")
     if with_git:
         project.git("init")
-    assert project.indexed() == KEPT
+    assert project.indexed() == KEPT | {"app/build.gradle"}
 
 
 def test_a_second_run_parses_only_what_changed(shop, monkeypatch):
