@@ -119,4 +119,4 @@ def test_a_report_given_in_place_of_a_file_gets_a_hint(ferry):
 def test_a_frame_of_a_shaded_package_finds_its_file_but_one_of_the_jdk_does_not(project):
     project.put("dev/util/zip/Crc.java", "package dev.util.zip;\nclass Crc { void update() { sum++; } }")
     assert "top frame" in project.top("Crash\nat shaded.org.util.zip.Crc.update(Crc.java:2)").reasons[0]
-    assert "frame" not in str(project.top("Crash\nat java.util.zip.Crc.update(Crc.java:2)").reasons)
+    assert "frame" not in str(project.localize("Crash\nat java.util.zip.Crc.update(Crc.java:2)").files)
