@@ -18,6 +18,7 @@ from waypost_model.localize.retrieve.context import QueryContext, retrieve
 from waypost_model.localize.retrieve.passage_matches import match_passages
 from waypost_model.localize.signals import Signals, key_words
 from waypost_model.localize.signals.candidates import compute_signals
+from waypost_model.localize.signals.shortlist import CANDIDATES
 from waypost_model.training.augmentation import reduced
 from waypost_model.training.made_up import bare_name, crash, with_example_code
 
@@ -70,7 +71,7 @@ def method_examples(root: Path, case: Case, corpus: Corpus) -> list[Example]:
         return []
     matches, changes = match_passages(retrieve(corpus, build_query(case.report)), rows), changed_lines(root, case)
     signals = method_signals(matches, key_words.facts(matches.context))
-    shortlists, examples = signals.shortlists(), []
+    shortlists, examples = signals.shortlists(CANDIDATES), []
     for place, file in enumerate(matches.batch.files):
         methods = shortlists[place]
         spans = matches.batch.methods.spans[methods, -2:] - matches.batch.first_lines[place]

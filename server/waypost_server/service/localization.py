@@ -140,8 +140,9 @@ def _merged(
         for suspect in listed(result)
     ]
     files: dict[Path, SuspectFile] = {}
+    roots = {folder.root: real_path(folder.root) for folder, _ in found}
     for score, folder, suspect in sorted(scored, key=lambda entry: -round(entry[0], 7)):
-        if len(files) < limit and (file := real_path(folder.root) / suspect.path) not in files:
+        if len(files) < limit and (file := roots[folder.root] / suspect.path) not in files:
             files[file] = _suspect_file(folder, suspect, score, encoding)
     return list(files.values())
 

@@ -36,7 +36,8 @@ def relations_to(corpus: Corpus, row: int, suspects: Sequence[int]) -> Iterator[
             yield f"uses {shown}"
         own = history.commits_by_file[row]
         shared = own[
-            np.isin(own, history.commits_by_file[other]) & (history.commit_paths.sizes[own] <= LARGEST_CO_CHANGE)
+            np.isin(own, history.commits_by_file[other], kind="table")
+            & (history.commit_paths.sizes[own] <= LARGEST_CO_CHANGE)
         ]
         if len(shared) >= FEWEST_CO_CHANGES:
             last = corpus.commits.owner(int(shared[-1]))[:7]

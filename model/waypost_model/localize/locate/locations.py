@@ -17,6 +17,7 @@ from waypost_model.localize.retrieve.passage_matches import match_passages
 from waypost_model.localize.signals.candidates import Candidates
 
 METHODS_PER_FILE = 3
+METHODS_RANKED = 40
 _LEAST_SHARE_OF_BEST = 0.1
 
 
@@ -86,7 +87,7 @@ def _likely_methods(signals: MethodSignals, ranker: Ranker) -> dict[int, dict[in
 
 def _shares(signals: MethodSignals, ranker: Ranker) -> tuple[Ints, Ints, Floats]:
     """Return the files that have methods, and two tables with a row for each: its methods, and their shares."""
-    shortlists = signals.shortlists()
+    shortlists = signals.shortlists(METHODS_RANKED)
     places, slots = np.flatnonzero(shortlists.sizes), np.arange(shortlists.sizes.max(initial=0))
     is_real = slots < shortlists.sizes[places, None]
     methods = shortlists.values[shortlists.bounds[places, None] + slots * is_real]

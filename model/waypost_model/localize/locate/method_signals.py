@@ -11,7 +11,6 @@ from waypost_model.localize.rerank.features import Features
 from waypost_model.localize.retrieve.frames import places_in
 from waypost_model.localize.retrieve.passage_matches import PassageMatches, passage_scores
 from waypost_model.localize.signals import Signals, chosen
-from waypost_model.localize.signals.shortlist import CANDIDATES
 
 _SHORTLIST_SIGNALS = ("words", "frame", "named", "length")
 
@@ -23,11 +22,11 @@ class MethodSignals:
     pointed_lines: Floats
     """For each line, how strongly a link or a stack frame points at it."""
 
-    def shortlists(self) -> Ragged:
+    def shortlists(self, most: int) -> Ragged:
         """For each file, list its likelier methods, best first."""
         files, count = self.matches.batch.methods.files, len(self.matches.batch.rows)
         scores = sum(relative_in(files, self.features.signals[name], count) for name in _SHORTLIST_SIGNALS)
-        return best_of_each(files, np.asarray(scores), CANDIDATES, count)
+        return best_of_each(files, np.asarray(scores), most, count)
 
     def features_of(self, methods: Ints) -> Features:
         """`methods` lists those of one file, or is a table with a row for each file."""
