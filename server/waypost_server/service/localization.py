@@ -116,12 +116,20 @@ def _scopes(snapshot: Snapshot, params: LocalizeBug, partial: bool) -> list[tupl
     included, excluded = (
         [globs] if isinstance(globs, str) else globs or [] for globs in (params.included, params.exclude)
     )
-    scopes = [(folder, files_in_scope(folder.corpus.files, included, excluded)) for folder in folders]
+    scopes = [
+        (folder, files_in_scope(folder.corpus.files, _from(folder.root, included), _from(folder.root, excluded)))
+        for folder in folders
+    ]
     scopes = [(folder, allowed) for folder, allowed in scopes if allowed is None or allowed.any()]
     if not scopes and not partial:
         globs = [*(f"in {glob}" for glob in included), *(f"outside {glob}" for glob in excluded)]
         raise InputError(f"no ranked file is {' and '.join(globs)}; globs start at {folders[0].root}")
     return scopes
+
+
+def _from(root: Path, globs: list[str]) -> list[str]:
+    """A glob may be an absolute path, as a file manager or a shell gives it."""
+    return [f"/{Path(glob).relative_to(root).as_posix()}" if root in Path(glob).parents else glob for glob in globs]
 
 
 def _merged(

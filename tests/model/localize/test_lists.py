@@ -93,6 +93,7 @@ def test_globs_narrow_the_ranking(ferry):
         return paths(ferry.json("localize", "--text", f"{TRACE}\nnext departure", *options)["files"])
 
     assert listed("--in", "*.kt") == ["src/main/kotlin/ferry/Timetable.kt"]
+    assert listed("--in", ferry.root / "src/main/kotlin") == listed("--in", "*.kt")
     assert listed("--in", "./src/main/java", "--exclude", "Fare.java")[0].endswith("Booking.java")
     assert_refused(ferry.run("localize", "--text", REPORT, "--in", "nowhere/**"), "no ranked file is in nowhere/**")
 
