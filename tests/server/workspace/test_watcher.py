@@ -5,7 +5,7 @@ import psutil
 from watchdog.events import EventsLostEvent
 
 from lsp_support import editor, eventually
-from support import COUPON, Project
+from support import COUPON, Project, write_zip
 from waypost_server.workspace.events import WatchesOutdated
 from waypost_server.workspace.watcher import Watcher
 
@@ -101,3 +101,16 @@ async def test_a_workspace_folder_that_is_replaced_is_watched_again(shop, tmp_pa
         await session.ready()
         shop.put("Blimp.java", "class Blimp { void dirigible() {} }")
         await session.sees("dirigible", ["Blimp.java"])
+
+
+async def test_an_entry_in_an_ignored_folder_and_a_later_source_jar_are_noticed(shop, machine):
+    shop.put(".gitignore", "scripts/\n")
+    script = shop.put("scripts/pay.rb", "puts 1\n")
+    shop.put(".waypost/catalog.csv", "name,location\npay,scripts/pay.rb\n")
+    shop.put("build.gradle", "dependencies { implementation 'org.acme:blimps:1.2' }")
+    async with editor(shop.root) as session:
+        await session.ready()
+        script.unlink()
+        await eventually(lambda: session.ask("waypost/catalogList", {}), lambda answer: answer["entries"][0]["missing"])
+        write_zip(machine / ".m2/repository/org/acme/blimps/1.2/blimps-1.2-sources.jar", f"=== Blimp.java\n{BLIMP}")
+        await eventually(lambda: session.ask("waypost/status"), lambda answer: "blimps" in str(answer["libraries"]))

@@ -19,9 +19,9 @@ BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 
 _NAME = re.compile(r"\w[\w.-]*")
 _PROPERTY = re.compile(r"\$\{([^}]+)\}")
-_GRADLE_STRING = re.compile(r"^[ \t]*(\w+)[ \t(]+[\"']([\w.-]+):([\w.-]+)(?::([^\"':@]+))?", re.MULTILINE)
+_GRADLE_STRING = re.compile(r"(?:^|[{;])[ \t]*(\w+)[ \t(]+[\"']([\w.-]+):([\w.-]+)(?::([^\"':@]+))?", re.MULTILINE)
 _GRADLE_MAP = re.compile(
-    r"^[ \t]*(\w+)[ \t(]+group ?[:=] ?[\"']([\w.-]+)[\"'], ?name ?[:=] ?[\"']([\w.-]+)[\"']"
+    r"(?:^|[{;])[ \t]*(\w+)[ \t(]+group ?[:=] ?[\"']([\w.-]+)[\"'], ?name ?[:=] ?[\"']([\w.-]+)[\"']"
     r"(?:, ?version ?[:=] ?[\"']([^\"']+))?",
     re.MULTILINE,
 )
