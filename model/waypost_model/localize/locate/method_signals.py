@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Ragged, best_of_each, find, followed_by, max_within, relative_in
-from waypost_model.index.files import SPAN_FIRST_LINE, SPAN_KIND, SPAN_NAME
+from waypost_model.arrays import Floats, Ints, Ragged, best_of_each, max_within, relative_in
+from waypost_model.index.files import SPAN_FIRST_LINE, SPAN_KIND
 from waypost_model.languages.declarations import Kind
 from waypost_model.localize.rerank.features import Features
 from waypost_model.localize.retrieve.frames import places_in
@@ -44,12 +44,10 @@ def method_signals(matches: PassageMatches, word_facts: Signals) -> MethodSignal
 
 
 def _signals(matches: PassageMatches, pointed_lines: Floats) -> Signals:
-    batch, names, summary = matches.batch, matches.context.names, matches.context.terms.summary_strengths
+    batch, summary = matches.batch, matches.context.terms.summary_strengths
     spans = batch.methods.spans
     first, name_line, last = spans[:, SPAN_FIRST_LINE:].T
     is_constructor = spans[:, SPAN_KIND] == Kind.CONSTRUCTOR
-    order = np.argsort(names.keys)
-    named = followed_by(names.weights[order], 0)[find(names.keys[order], spans[:, SPAN_NAME])]
     return {
         "words": matches.method_scores,
         "summary_words": passage_scores(matches.by_method, summary, len(spans)),
@@ -57,7 +55,7 @@ def _signals(matches: PassageMatches, pointed_lines: Floats) -> Signals:
         "summary_heading": batch.at_headings(passage_scores(matches.by_line, summary, batch.line_count)),
         "best_line": max_within(matches.line_scores, name_line, last),
         "best_phrase": max_within(matches.phrase_scores, name_line, last),
-        "named": named * ~is_constructor,
+        "named": matches.name_weights * ~is_constructor,
         "frame": matches.frame_closeness,
         "pointed_at": max_within(pointed_lines, name_line, last),
         "length": last - name_line,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, find, max_by, sum_by, table_of
+from waypost_model.arrays import Floats, Ints, find, followed_by, max_by, sum_by, table_of
 from waypost_model.index.bm25 import K1
 from waypost_model.index.files import SPAN_NAME
 from waypost_model.localize.retrieve import positions
@@ -29,6 +29,12 @@ class PassageMatches:
     """BM25, with each method as a document."""
     phrase_scores: Floats
     """For each line, the weight of the best run of the report's words that passes through it."""
+
+    @cached_property
+    def name_weights(self) -> Floats:
+        """For each method, the weight with which the report names it."""
+        names, order = self.context.names, np.argsort(self.context.names.keys)
+        return followed_by(names.weights[order], 0)[find(names.keys[order], self.batch.methods.spans[:, SPAN_NAME])]
 
     @cached_property
     def frame_closeness(self) -> Floats:

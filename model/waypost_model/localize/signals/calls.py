@@ -6,7 +6,7 @@ their subtypes. No build is needed for this.
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Mask, best, find, find_all, followed_by, max_by, ranges, relative, sum_by
+from waypost_model.arrays import Floats, Ints, Mask, best, find_all, max_by, ranges, relative, sum_by
 from waypost_model.index.files import SPAN_NAME, Files
 from waypost_model.localize.retrieve.passage_matches import PassageMatches
 from waypost_model.localize.signals import Signals
@@ -20,7 +20,9 @@ def signals(matches: PassageMatches, is_named: Mask) -> Signals:
     graph, files, count = _CallGraph(matches), matches.batch.methods.files, len(matches.batch.rows)
     words = relative(matches.method_scores)
     is_test = matches.context.corpus.files.column(Files.is_test)[matches.batch.rows][files] > 0
-    from_report = graph.reached(relative(_named_methods(matches) * np.where(is_named[files], 1, 0.1)), steps=4)
+    from_report = graph.reached(
+        relative((matches.name_weights + matches.frame_closeness) * np.where(is_named[files], 1, 0.1)), steps=4
+    )
     from_tests = graph.reached(relative(words * is_test) ** 6, steps=2)
     from_matches = graph.reached(relative(words * ~is_test) ** 6, steps=1)
     return {
@@ -29,13 +31,6 @@ def signals(matches: PassageMatches, is_named: Mask) -> Signals:
         "called_from_tests": max_by(files, from_tests, count),
         "called_from_best_methods": max_by(files, np.sqrt(from_matches) * words, count),
     }
-
-
-def _named_methods(matches: PassageMatches) -> Floats:
-    context, spans = matches.context, matches.batch.methods.spans
-    order = np.argsort(context.names.keys)
-    weights: Floats = followed_by(context.names.weights[order], 0)[find(context.names.keys[order], spans[:, SPAN_NAME])]
-    return weights + matches.frame_closeness
 
 
 class _CallGraph:
