@@ -1,6 +1,7 @@
 """The benchmark data, and the clones that it refers to."""
 
 import argparse
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,8 @@ class Dataset:
     data: Path
     clones: Path
     jdk: Path
+    jars: Path = Path("/usr/share/java")
+    """Debian's `lib*-java` packages put theirs here."""
 
     @classmethod
     def from_arguments(cls, parser: argparse.ArgumentParser) -> tuple[Self, argparse.Namespace]:
@@ -39,6 +42,11 @@ class Dataset:
         parser.add_argument("--jdk", type=Path, default=Path("/usr/lib/jvm/openjdk-17/src.zip"))
         arguments = parser.parse_args()
         return cls(arguments.data, arguments.clones.resolve(), arguments.jdk.resolve()), arguments
+
+    @property
+    def runtime(self) -> Path:
+        """The compiled classes of the JDK on this machine."""
+        return Path(shutil.which("java") or "").resolve().parents[1] / "lib" / "modules"
 
     def cases_file(self, project: str) -> Path:
         return self.data / "bugs" / f"{project}.jsonl"

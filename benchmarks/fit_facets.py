@@ -35,8 +35,7 @@ def main() -> None:
 
 
 def _of_jdk(location: Path) -> Iterator[dict[str, str]]:
-    jdk = Library(location)
-    for name, text in jdk.texts(random.Random(0).sample(jdk.api(), FILES_OF_EACH_SOURCE)):
+    for name, text in random.Random(0).sample(list(Library(location).texts()), FILES_OF_EACH_SOURCE):
         yield from (parsed.component.facets for parsed in extract_components(name, text))
 
 

@@ -18,8 +18,7 @@ TERMS_PER_FILE = 1200
 
 
 def documents(dataset: Dataset) -> Iterator[Keys]:
-    jdk = Library(dataset.jdk)
-    for name, text in jdk.texts(jdk.api()):
+    for name, text in Library(dataset.jdk).texts():
         yield _terms_of(name, text)
     for project in PROJECTS:
         root, tests_begin = dataset.replay(project).root, dataset.cases(project, "test")[0].reported

@@ -14,9 +14,10 @@ from waypost_model.components.component import Component
 from waypost_model.components.extract.sources import extract_components
 from waypost_model.components.index.rows import Components, component_in
 from waypost_model.languages.declarations import Kind
-from waypost_server.service.components import FoundComponent, suggest
+from waypost_server.service.found_components import FoundComponent
 from waypost_server.service.params import DocumentPosition
 from waypost_server.service.positions import Position
+from waypost_server.service.reuse import suggest
 from waypost_server.service.session import BatchSession, Session
 
 HELPERS = Path(__file__).with_name("helpers")

@@ -10,10 +10,11 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from waypost_server.service.components import FindComponents, find_components, suggest
+from waypost_server.service.components import FindComponents, find_components
 from waypost_server.service.localization import LocalizeBug, localize_bug
 from waypost_server.service.params import DocumentPosition
 from waypost_server.service.positions import Position
+from waypost_server.service.reuse import suggest
 from waypost_server.service.session import BatchSession
 from waypost_server.workspace.workspace import EVERYTHING, FOR_LOCALIZATION
 
@@ -120,7 +121,7 @@ class Project:
         path, text = next((path, text) for path, text in files_in(fixture).items() if CURSOR in text)
         before = text.partition(CURSOR)[0].split("\n")
         cursor = DocumentPosition((self.root / path).as_uri(), Position(len(before) - 1, len(before[-1])))
-        return names(suggest(self.session(**settings), cursor))
+        return names(suggest(self.session(**settings), cursor).components)
 
 
 def names(components):

@@ -3,7 +3,8 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from waypost_model.errors import WaypostError
@@ -36,27 +37,15 @@ class NoRepositoryError(GitError):
 
 def git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
     """The output of one git command that is fed `lines`."""
-    overrides = [word for override in _OVERRIDES for word in ("-c", override)]
-    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    return _run(folder, arguments, lines, _ENVIRONMENT, None)
+
+
+def git_until(deadline: float, folder: Path, *arguments: str) -> bytes:
+    """Return as much of a command's output as there is when the monotonic clock reaches `deadline`."""
     try:
-        finished = subprocess.run(
-            ["git", "--no-pager", "-C", str(folder), *overrides, *arguments],
-            input="".join(f"{line}\n" for line in lines).encode(),
-            capture_output=True,
-            env=inherited | _ENVIRONMENT,
-            check=False,
-        )
-    except FileNotFoundError as error:
-        raise NoRepositoryError("git is not installed") from error
-    except OSError as error:
-        raise GitError(f"git could not start: {error.strerror}") from error
-    if finished.returncode:
-        complaints = finished.stderr.decode(errors="replace").splitlines() or ["git failed"]
-        cause = next((line for line in complaints if line.startswith("fatal: ")), complaints[-1])
-        if refusal := _NO_REPOSITORY.search(cause):
-            raise NoRepositoryError(refusal[0])
-        raise GitError(cause.removeprefix("fatal: "))
-    return finished.stdout
+        return _run(folder, arguments, (), _ENVIRONMENT | {"GIT_FLUSH": "1"}, max(deadline - time.monotonic(), 0))
+    except subprocess.TimeoutExpired as unfinished:
+        return unfinished.stdout or b""
 
 
 def git_lines(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> list[str]:
@@ -87,3 +76,30 @@ def read_blobs(folder: Path, names: Iterable[str]) -> list[bytes | None]:
             blobs.append(None)
             position = start
     return blobs
+
+
+def _run(
+    folder: Path, arguments: Sequence[str], lines: Iterable[str], variables: dict[str, str], seconds: float | None
+) -> bytes:
+    overrides = [word for override in _OVERRIDES for word in ("-c", override)]
+    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    try:
+        finished = subprocess.run(
+            ["git", "--no-pager", "-C", str(folder), *overrides, *arguments],
+            input="".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"),
+            capture_output=True,
+            env=inherited | variables,
+            timeout=seconds,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise NoRepositoryError("git is not installed") from error
+    except OSError as error:
+        raise GitError(f"git could not start: {error.strerror}") from error
+    if finished.returncode:
+        complaints = finished.stderr.decode(errors="replace").splitlines() or ["git failed"]
+        cause = next((line for line in complaints if line.startswith("fatal: ")), complaints[-1])
+        if refusal := _NO_REPOSITORY.search(cause):
+            raise NoRepositoryError(refusal[0])
+        raise GitError(cause.removeprefix("fatal: "))
+    return finished.stdout

@@ -1,11 +1,11 @@
 """A reusable component: a method, a constructor, a type, or an entry of the catalog."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
 from waypost_model.languages.declarations import Kind, Visibility
-from waypost_model.text.terms import split_identifier
 
 
 class Component(msgspec.Struct, array_like=True, frozen=True):
@@ -25,6 +25,8 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
     visibility: Visibility = Visibility.PUBLIC
     is_static: bool = False
     is_deprecated: bool = False
+    is_instantiable: bool = False
+    """Whether the type that it is or belongs to can be created from anywhere."""
     overrides: bool = False
     returns: str = ""
     parameter_types: tuple[str, ...] = ()
@@ -34,6 +36,8 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
     facets: dict[str, str] = {}
     declared: tuple[str, ...] = ()
     """The facets that someone has stated, rather than Waypost derived."""
+    code_name: str = ""
+    """The qualified name of its code, where a catalog entry has a name of its own."""
 
     @property
     def simple_name(self) -> str:
@@ -42,8 +46,11 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
     @property
     def class_name(self) -> str:
         """The simple name of the type that it is or belongs to."""
-        owner = self.name if self.kind is Kind.TYPE else self.name.rpartition(".")[0]
-        return owner.rpartition(".")[2]
+        return self.class_qualified_name.rpartition(".")[2]
+
+    @property
+    def class_qualified_name(self) -> str:
+        return self.name if self.kind is Kind.TYPE else self.name.rpartition(".")[0]
 
     @property
     def symbol(self) -> str:
@@ -52,28 +59,29 @@ class Component(msgspec.Struct, array_like=True, frozen=True):
 
     @property
     def purpose(self) -> str:
-        """What it is for, whatever class it was put in."""
-        return f"{' '.join(split_identifier(self.simple_name))}. {self.summary}"[:240]
+        """What it is for, whatever class it was put in. Without a summary, its parameters say what it works on."""
+        return f"{self.simple_name}. {self.summary or self._parameters}"
 
     @property
-    def explained_purpose(self) -> str:
-        """Without Javadoc, its parameters have to say what it works on."""
-        parameters = split_identifier(" ".join([*self.parameter_types, *self.parameter_names]))
-        return self.purpose if self.summary else self.purpose + " ".join(parameters)
+    def description(self) -> str:
+        """This is what its vector is made of."""
+        return f"{self.class_name} {self.purpose}" if self.kind is Kind.METHOD else self.purpose
 
     @property
-    def encoder_text(self) -> str:
-        """What the sentence encoder reads."""
-        names = [self.class_name, self.simple_name] if self.kind is Kind.METHOD else [self.class_name]
-        return f"{' '.join(split_identifier(' '.join(names)))}. {self.summary}"[:240]
+    def _parameters(self) -> str:
+        named = self.parameter_names[:1] != ("arg0",)
+        return " ".join(self.parameter_types + self.parameter_names * named)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ParsedComponent:
     """A component with the texts that it is indexed by, but that the index does not keep."""
 
     component: Component
     doc: str = ""
     code: str = ""
-    uses_its_class: bool = False
-    """Whether its code names a field or another method of its class. Only `extract_named_on` works this out."""
+    calls: Sequence[str] = ()
+    """Each is `Class.method`. Only `extract_with_calls` works this out, and the next."""
+    file_uses: Collection[str] = ()
+    own_members: Collection[str] = ()
+    """The fields and other methods of its class that its code names. Only `extract_named_on` works this out."""

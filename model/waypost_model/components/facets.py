@@ -1,6 +1,7 @@
 """The 18 facets of Nagaraju and Reddy, and the values that each may take."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from waypost_model.errors import InputError
 from waypost_model.text.tables import column_key
@@ -37,6 +38,8 @@ ESTIMATED = frozenset(
 """Where these are derived rather than declared, they are estimates."""
 UNKNOWN = "unknown"
 
+_CODE_MASK = 0b111
+_SHIFTS = {name: 3 * place for place, name in enumerate(name for name, values in VALUES.items() if values)}
 _NAME_ALIASES = {"license": LICENCE, "os": "operating_system", "parameters": "number_of_parameters"}
 _VALUE_ALIASES = {
     **dict(zip("012345", VALUES["number_of_parameters"], strict=False)),
@@ -86,6 +89,28 @@ def checked_facets(given: Iterable[tuple[str, str]], may_clear: bool = False) ->
     return facets
 
 
+def packed(facets: Mapping[str, str]) -> tuple[int, dict[str, str]]:
+    """Return the facets whose values are listed as one number, three bits for each, and the others as they are."""
+    return _packed(tuple(facets.items()))
+
+
+@lru_cache(maxsize=4096)
+def unpacked(number: int) -> dict[str, str]:
+    codes = {name: number >> shift & _CODE_MASK for name, shift in _SHIFTS.items()}
+    return {name: VALUES[name][code - 1] for name, code in codes.items() if code}
+
+
+def bits_of(name: str) -> int:
+    """Return the bits of a packed number that hold a facet. There are none for a facet whose values are not listed."""
+    return _CODE_MASK << _SHIFTS[name] if name in _SHIFTS else 0
+
+
 def tokens(facets: Mapping[str, str]) -> list[str]:
     """Each value with its facet's name, so that `one` parameter is not `one` as a complexity."""
     return [f"{name}={facets[name].casefold()}" for name in SEARCHABLE if name in facets]
+
+
+@lru_cache(maxsize=4096)
+def _packed(items: tuple[tuple[str, str], ...]) -> tuple[int, dict[str, str]]:
+    number = sum(VALUES[name].index(value) + 1 << _SHIFTS[name] for name, value in items if name in _SHIFTS)
+    return number, {name: value for name, value in items if name not in _SHIFTS}

@@ -1,20 +1,23 @@
 """The sentence encoder of component search: MiniLM, quantized, on ONNX Runtime."""
 
 import os
+import re
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from waypost_model.arrays import Floats
+from waypost_model.embedding.lines import unit
 from waypost_model.errors import WaypostError
-from waypost_model.index.segment import identity
 from waypost_model.parallel import chunks
 
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MOST_TOKENS = 48
+BATCH = 7
+
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_<>\[\]]")
 
 
 class Encoder:
@@ -32,33 +35,24 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         try:
             model = next(path for path in _model_files(folder) if path.is_file())
-            self.version = str(identity(f"{model.name} {model.stat().st_size}"))
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE)).compile()
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise bare exceptions
             raise WaypostError(f"{folder} does not hold a readable {MODEL_FILE} and {TOKENIZER_FILE}") from error
         self._inputs = [model_input.name for model_input in self._session.get_inputs()]
-        self.vector_of = lru_cache(maxsize=32)(self._vector_of)  # a hover asks for the same text again and again
 
-    def encode(self, texts: Sequence[str], batch: int = 1) -> Floats:
-        """A unit vector for each text.
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """Return a unit vector for each text, which is read with its identifiers split into words.
 
-        Batches are quicker, but the model quantizes by batch, so in one a vector depends a little on its neighbours.
+        Texts of like lengths go together, which wastes little on padding. The model quantizes by batch, so a vector
+        depends a little on the other texts.
         """
-        vectors = np.concatenate([self._encode(part) for part in chunks(texts, batch)])
-        unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        return unit
+        tokens = [self._tokens(text) for text in texts]
+        order = np.argsort([len(each) for each in tokens], kind="stable")
+        sums = np.concatenate([self._encode(part) for part in chunks([tokens[place] for place in order], BATCH)])
+        return unit(sums[np.argsort(order)])
 
-    def length(self, text: str) -> int:
-        """In tokens. A batch of like lengths wastes nothing on padding."""
-        return len(self._tokens(text))
-
-    def _vector_of(self, text: str) -> Floats:
-        vector: Floats = self.encode([text])[0]
-        return vector
-
-    def _encode(self, texts: Sequence[str]) -> Floats:
-        listed = [self._tokens(text) for text in texts]
+    def _encode(self, listed: Sequence[list[int]]) -> Floats:
         tokens = np.array([ids + [0] * (max(map(len, listed)) - len(ids)) for ids in listed], np.int64)
         feed = {"input_ids": tokens, "attention_mask": np.sign(tokens), "token_type_ids": tokens * 0}
         states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
@@ -66,7 +60,8 @@ class Encoder:
         return sums
 
     def _tokens(self, text: str) -> list[int]:
-        *ids, end = self._tokenizer.encode(text[:1000].encode(errors="replace").decode(), padding=None).ids
+        spaced = _WORD_BOUNDARY.sub(" ", text[:1000].encode(errors="replace").decode())
+        *ids, end = self._tokenizer.encode(spaced, padding=None).ids
         return [*ids[:MOST_TOKENS], end]
 
 

@@ -69,7 +69,7 @@ def _parse(spec: SourceIndexSpec, root: Path, versions: Sequence[Version]) -> Se
     labels: list[str] = []
     for version, data in zip(versions, read_blobs(root, [blob for _, blob in versions]), strict=True):
         with suppress(InputError):
-            rows += spec.rows(version[0], source_text(data)) if data is not None else []
+            rows += spec.read(version[0], source_text(data)) if data is not None else []
         labels += [_label(version)] * (len(rows) - len(labels))
     segment = segment_of(spec.schema, rows)
     return segment and replace(segment, numbers={**segment.numbers, _Archived.version.name: identities(labels)})

@@ -19,7 +19,7 @@ from waypost_model.languages.declarations import Kind
 from waypost_model.languages.file_kinds import is_test
 from waypost_model.localize.corpus import Corpus
 from waypost_model.localize.model import Model
-from waypost_model.localize.pipeline import Suspect, localize, rank
+from waypost_model.localize.pipeline import Depth, Suspect, localize, rank
 from waypost_model.localize.query.terms import build_query
 from waypost_model.localize.rerank.deeploc import DeepLoc
 from waypost_model.localize.rerank.lists import ResultList
@@ -46,7 +46,7 @@ class Judge:
     def by_model(self, model: Model, case: Case, corpus: Corpus, only_traces: bool = False) -> Outcome:
         report = parse_report(case.text, template_lines_at(self.root, case.before))
         ranking = rank(corpus, report.only_failures() if only_traces else report, model)
-        rows, shown = ranking.candidates.rows, localize(ranking, model, FILES_LISTED).files
+        rows, shown = ranking.candidates.rows, localize(ranking, model, Depth(FILES_LISTED)).files
         rest = _by_score(ranking.candidates.shortlist_scores, corpus) if len(rows) else rows
         everything = self._in_protocol(_joined(rows[ranking.order(ResultList.ALL)], rest), corpus)
         confidence = ranking.probabilities[np.isin(rows, everything[:1]), ResultList.ALL].sum()

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from waypost_model.arrays import Ints, Keys, Ragged, as_array
 from waypost_model.errors import InputError
 from waypost_model.index.index import Index
 from waypost_model.index.schema import Field, ListColumn, NumberColumn, Schema, TextColumn
-from waypost_model.index.segment import Row, identity
+from waypost_model.index.segment import Row, Segment, identity
 from waypost_model.index.source_rows import SourceIndexSpec
 from waypost_model.languages import outline_of
 from waypost_model.languages.declarations import Declaration, Kind
@@ -182,7 +182,7 @@ def file_rows(path: str, text: str) -> list[Row]:
     return [Row(path, t.joined(keys), numbers, lists)]
 
 
-FILES = SourceIndexSpec("files", Files, is_ranked, file_rows)
+FILES = SourceIndexSpec("files", Files, is_ranked, file_rows, partial(Segment.of, Files))
 
 
 def _role(path: str, text: str, types: list[Declaration]) -> Role:

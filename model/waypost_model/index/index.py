@@ -104,10 +104,14 @@ class Index:
             self._means[column.name] = float(self.column(column).sum(where=self.live)) / self.count
         return self._means[column.name]
 
+    def number(self, column: NumberColumn, row: int) -> int:
+        """Read one row's number, without joining the column's segments."""
+        segment, place = self._place_of(row)
+        return int(segment.column(column)[place])
+
     def values(self, column: ListColumn, row: int) -> Array:
-        starts = self._starts.data  # bisecting this is several times quicker than NumPy is for one row
-        number = bisect_right(starts, row) - 1
-        return self.segments[number].list_column(column)[row - starts[number]]
+        segment, place = self._place_of(row)
+        return segment.list_column(column)[place]
 
     def lists(self, column: ListColumn, rows: Ints) -> Ragged:
         """Read a list column for many rows at once."""
@@ -128,6 +132,11 @@ class Index:
 
     def rows_owned_by(self, owner: str) -> Ints:
         return np.flatnonzero((self.owners == identity(owner)) & self.live)
+
+    def _place_of(self, row: int) -> tuple[Segment, int]:
+        starts = self._starts.data  # bisecting this is several times quicker than NumPy is for one row
+        number = bisect_right(starts, row) - 1
+        return self.segments[number], row - starts[number]
 
     @cached_property
     def _starts(self) -> Ints:

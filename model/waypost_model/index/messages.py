@@ -1,10 +1,12 @@
 """The index of message bundles: one row for each message, so that a quoted message leads to its key."""
 
+from functools import partial
+
 import numpy as np
 
 from waypost_model.arrays import as_array
 from waypost_model.index.schema import Field, NumberColumn, Schema, TextColumn
-from waypost_model.index.segment import Row
+from waypost_model.index.segment import Row, Segment
 from waypost_model.index.source_rows import SourceIndexSpec
 from waypost_model.languages.bundles import is_message_bundle, messages_in
 from waypost_model.text import terms as t
@@ -33,4 +35,4 @@ def message_rows(path: str, text: str) -> list[Row]:
     return rows
 
 
-MESSAGES = SourceIndexSpec("messages", Messages, is_message_bundle, message_rows)
+MESSAGES = SourceIndexSpec("messages", Messages, is_message_bundle, message_rows, partial(Segment.of, Messages))

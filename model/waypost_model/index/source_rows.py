@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from waypost_model.errors import InputError
 from waypost_model.index.schema import Schema
-from waypost_model.index.segment import Row
+from waypost_model.index.segment import Segment
 from waypost_model.text.decoding import decode
 
 LARGEST_SOURCE = 8_000_000
@@ -14,12 +15,13 @@ _BYTES_CHECKED_FOR_BINARY = 8000
 
 @dataclass(frozen=True, slots=True)
 class SourceIndexSpec:
-    """One index of source files: which paths it takes, and which rows it makes of a path and its text."""
+    """One index of source files: which paths it takes, what it reads from a text, and how a batch makes a segment."""
 
     name: str
     schema: type[Schema]
     takes: Callable[[str], bool]
-    rows: Callable[[str, str], list[Row]]
+    read: Callable[[str, str], list[Any]]
+    segment: Callable[[list[Any]], Segment]
 
 
 def source_text(data: bytes) -> str:

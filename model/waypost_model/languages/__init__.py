@@ -6,7 +6,7 @@ from waypost_model.languages.declarations import Outline
 from waypost_model.languages.groovy import GROOVY
 from waypost_model.languages.java import JAVA
 from waypost_model.languages.kotlin import KOTLIN
-from waypost_model.languages.language import ComponentReader, Language
+from waypost_model.languages.language import Language
 from waypost_model.languages.scala import SCALA
 
 LANGUAGES = (JAVA, KOTLIN, SCALA, GROOVY)
@@ -26,13 +26,9 @@ def is_code(path: str) -> bool:
     return path.endswith(CODE_SUFFIXES)
 
 
-def component_reader(path: str) -> ComponentReader | None:
-    language = language_of(path)
-    return language.components if language else None
-
-
 def has_components(path: str) -> bool:
-    return component_reader(path) is not None
+    language = language_of(path)
+    return language is not None and language.details is not None
 
 
 def outline_of(path: str, text: str) -> Outline:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -60,8 +61,7 @@ class Outline:
     """In the order of the source, so a type comes before its members."""
 
 
-@dataclass(frozen=True, slots=True)
-class Details:
+class Details(NamedTuple):
     """What a caller needs to know of a declaration."""
 
     signature: str
@@ -74,10 +74,11 @@ class Details:
     parameter_types: tuple[str, ...]
     parameter_names: tuple[str, ...]
     body: Node | None
+    is_instantiable: bool = False
+    """Whether it is a class that can be created from anywhere: not abstract, and with no outer instance."""
 
 
-@dataclass(frozen=True, slots=True)
-class Documentation:
+class Documentation(NamedTuple):
     """A declaration's comment as plain text."""
 
     summary: str = ""

@@ -1,13 +1,18 @@
 """Finding declarations in a tree-sitter tree, for a language that describes its grammar in a table."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from waypost_model.languages.declarations import Declaration, Kind, text_of
+from waypost_model.languages.declarations import Declaration, Kind, Visibility, text_of
+from waypost_model.languages.jvm import without_comments
 
 _DEEPEST_NESTING = 50
+_LONGEST_HEADER = 400
+_SCOPED = re.compile(r"private\[(?!this).*")
+_VISIBILITIES = {"private": Visibility.PRIVATE, "internal": Visibility.PACKAGE, "protected": Visibility.PROTECTED}
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,29 @@ def declared_in(
 
 def children_of_type(node: Node, *types: str) -> list[Node]:
     return [child for child in node.children if child.type in types]
+
+
+def modifiers_of(declaration: Node) -> set[str]:
+    """An annotation is `@` and its simple name. Scala's `private[scope]` is what Kotlin calls `internal`."""
+    listed = [each for holder in children_of_type(declaration, "modifiers") for each in holder.children]
+    texts = (text_of(each) for each in [*listed, *children_of_type(declaration, "annotation")])
+    return {
+        "@" + text[1:].partition("(")[0].rpartition(".")[2] if text.startswith("@") else _SCOPED.sub("internal", text)
+        for text in texts
+    }
+
+
+def visibility_in(modifiers: set[str]) -> Visibility:
+    return min((level for word, level in _VISIBILITIES.items() if word in modifiers), default=Visibility.PUBLIC)
+
+
+def header_of(declaration: Node, *body_types: str) -> str:
+    """Return a declaration on one line, without its modifiers and its body."""
+    start = next((c for c in declaration.children if c.type not in ("modifiers", "annotation")), declaration).start_byte
+    end = next((body.start_byte for body in children_of_type(declaration, *body_types)), declaration.end_byte)
+    text = (declaration.text or b"")[start - declaration.start_byte : end - declaration.start_byte]
+    line = " ".join(without_comments(text.decode(errors="replace")).split())
+    return line.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :")[:_LONGEST_HEADER]
 
 
 def _simple_name(supertype: Node) -> str:

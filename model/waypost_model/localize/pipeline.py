@@ -1,6 +1,7 @@
 """The one ranking that every front end and the evaluation call."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,15 @@ class Suspect:
     locations: list[Location]
 
 
+class Depth(NamedTuple):
+    """How much of a ranking is worked out."""
+
+    files: int
+    methods_per_file: int = 3
+    runners_up: int = 0
+    """These files follow the others, with neither reasons nor methods."""
+
+
 @dataclass(frozen=True, slots=True)
 class Localization:
     files: list[Suspect]
@@ -49,14 +59,14 @@ def rank(
     return rerank(compute_signals(context, allowed), model.files)
 
 
-def localize(ranking: Ranking, model: Model, limit: int) -> Localization:
+def localize(ranking: Ranking, model: Model, depth: Depth) -> Localization:
     """Take the leading files and tests of a ranking, each with its reasons and its methods."""
     candidates, owner = ranking.candidates, ranking.candidates.context.corpus.files.owner
-    reasons = explain(ranking, {ResultList.FILES: limit, ResultList.TESTS: min(limit, MOST_TESTS)})
+    reasons = explain(ranking, {ResultList.FILES: depth.files, ResultList.TESTS: min(depth.files, MOST_TESTS)})
     places: Ints = np.unique([place for shown in reasons.values() for place in shown])
     if not len(places):
         return Localization([], [], [], 0)
-    located = dict(zip(places.tolist(), locate(candidates, places, model), strict=True))
+    located = dict(zip(places.tolist(), locate(candidates, places, model, depth.methods_per_file), strict=True))
     files, tests = (
         [
             Suspect(owner(candidates.rows[place]), float(ranking.probabilities[place, name]), why, located[place])
@@ -64,6 +74,10 @@ def localize(ranking: Ranking, model: Model, limit: int) -> Localization:
         ]
         for name, shown in reasons.items()
     )
+    if depth.runners_up:
+        rest = [place for place in ranking.order(ResultList.FILES).tolist() if place not in reasons[ResultList.FILES]]
+        chances = ranking.probabilities[:, ResultList.FILES].tolist()
+        files += [Suspect(owner(candidates.rows[place]), chances[place], [], []) for place in rest[: depth.runners_up]]
     return Localization(files, tests, similar_fixes(candidates.context), _relevance(candidates))
 
 

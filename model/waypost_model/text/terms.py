@@ -7,15 +7,16 @@ by itself, and the result depends on nothing but that file.
 import re
 import threading
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 import Stemmer
 
-from waypost_model.arrays import Ints, Keys, Ragged
+from waypost_model.arrays import Ints, Keys, Ragged, bounds_of
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can
@@ -30,6 +31,7 @@ LONGEST_WORD = 120
 
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _LINE_BREAK = b"\x01"
+_END = b"\xff"  # which UTF-8 never holds
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte in b"_\n" or byte > 127 else ord(" ") for byte in range(256))
 _stemmers = threading.local()
 
@@ -71,7 +73,20 @@ def terms_by_line(text: str) -> Ragged:
 
 
 def compounds(text: str) -> Keys:
-    return Tokens(text).of(Token.COMPOUND)
+    return _COMPOUNDS.of(words(text))
+
+
+def terms_of_each(texts: Iterable[str]) -> Ragged:
+    return _TERMS.of_each(texts)
+
+
+def compounds_of_each(texts: Iterable[str]) -> Ragged:
+    return _COMPOUNDS.of_each(texts)
+
+
+def keys_of_each(lists: Iterable[Collection[str]]) -> Ragged:
+    listed = list(lists)
+    return Ragged(keys(chain.from_iterable(listed)), bounds_of(list(map(len, listed))))
 
 
 def pairs(sequence: Keys) -> Keys:
@@ -125,20 +140,24 @@ def _terms_of(parts: list[str]) -> list[int]:
     return [key(_stem(part)) for part in parts if len(part) > 1 and part not in STOP_WORDS]
 
 
+def _compound_of(word: str, parts: list[str]) -> list[int]:
+    return [key(_stem("".join(parts)))] if len(parts) > 1 and not (word.isalpha() and word[1:].islower()) else []
+
+
 def _tokens_of(word: str) -> list[int]:
     """Keys, each followed by its kind."""
     if word == _LINE_BREAK.decode():
         return [0, Token.LINE_BREAK]
     parts = split_identifier(word)
     tokens = [number for term in _terms_of(parts) for number in (term, Token.TERM)]
-    if len(parts) > 1 and not (word.isalpha() and word[1:].islower()):
-        tokens += key(_stem("".join(parts))), Token.COMPOUND
+    for compound in _compound_of(word, parts):
+        tokens += compound, Token.COMPOUND
     if len(word) > 1 and ("_" in word or word != word.lower()):
         tokens += key(word), Token.IDENTIFIER
     return tokens
 
 
-class _Memo(dict[bytes, bytes]):
+class WordMemo(dict[bytes, bytes]):
     """Packed numbers by word. Code repeats its words, so most of tokenizing is one lookup and one join."""
 
     CAPACITY = 200_000
@@ -151,11 +170,19 @@ class _Memo(dict[bytes, bytes]):
             self.clear()
         return np.frombuffer(b"".join(map(self.__getitem__, some_words)), np.uint32)
 
+    def of_each(self, texts: Iterable[str]) -> Ragged:
+        """Read many texts in one pass. No word's number may be 0, which marks the end of a text."""
+        data = (b" %b " % _END).join([*(text.encode(errors="replace") for text in texts), b""])
+        numbers = self.of(data.translate(_WORD_BYTES).split())
+        ends = np.flatnonzero(numbers == 0)
+        return Ragged(numbers.compress(numbers != 0), bounds_of(np.diff(ends, prepend=-1) - 1))
+
     def __missing__(self, word: bytes) -> bytes:
         if len(word) > LONGEST_WORD:
             return b""
-        self[word] = packed = array("I", self._numbers_of(word.decode())).tobytes()
+        self[word] = packed = array("I", [0] if word == _END else self._numbers_of(word.decode())).tobytes()
         return packed
 
 
-_TERMS, _TOKENS = _Memo(lambda word: _terms_of(split_identifier(word))), _Memo(_tokens_of)
+_TERMS, _TOKENS = WordMemo(lambda word: _terms_of(split_identifier(word))), WordMemo(_tokens_of)
+_COMPOUNDS = WordMemo(lambda word: _compound_of(word, split_identifier(word)))

@@ -12,6 +12,13 @@ from waypost_server.cli.terminal import print_json, print_notes
 @click.command()
 @click.argument("query", nargs=-1)
 @click.option("--like", metavar="FILE:LINE", help="A method or type that the components should resemble.")
+@click.option(
+    "--in",
+    "where",
+    multiple=True,
+    type=click.Choice(["workspace", "tests", "jdk", "libraries", "catalog"], case_sensitive=False),
+    help="Where to look. Repeatable. Default: everywhere but in tests.",
+)
 @options.facets
 @options.libraries
 @options.root
@@ -20,6 +27,7 @@ from waypost_server.cli.terminal import print_json, print_notes
 def find(
     query: tuple[str, ...],
     like: str | None,
+    where: tuple[str, ...],
     facets: options.Facets,
     libraries: tuple[Path, ...],
     root: Path,
@@ -34,6 +42,7 @@ def find(
     waypost find --like src/util/Text.java:42
     waypost find sort --facet recursion=recursive
     """
+    from waypost_model.components.index.component_index import Where
     from waypost_server.cli.rendering import component_lines
     from waypost_server.service.components import FindComponents, find_components
     from waypost_server.service.params import DocumentPosition
@@ -43,10 +52,10 @@ def find(
     if like is not None:
         file, line = _file_and_line(like, root)
         example = DocumentPosition(file.as_uri(), Position(line))
-    params = FindComponents(" ".join(query), example, facets, limit=limit)
+    params = FindComponents(" ".join(query), example, facets, where=list(map(Where, where)), limit=limit)
     answer = ask(root, find_components, params, libraries=libraries)
     print_notes(answer.notes)
-    print_json(answer) if as_json else click.echo("\n".join(component_lines(answer.components)))
+    print_json(answer) if as_json else click.echo("\n".join(component_lines(answer)))
 
 
 def _file_and_line(place: str, root: Path) -> tuple[Path, int]:

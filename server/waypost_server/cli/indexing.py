@@ -71,7 +71,7 @@ COMMANDS = (index, status, serve)
 
 
 def _require_code(session: "Session") -> None:
-    from waypost_server.service.localization import NO_CODE
+    from waypost_server.service.suspects import NO_CODE
     from waypost_server.workspace.workspace import FOR_LOCALIZATION
 
     (folder,) = session.snapshot(FOR_LOCALIZATION).folders

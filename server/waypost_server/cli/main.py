@@ -9,7 +9,7 @@ import click
 from waypost_model import __version__
 from waypost_model.errors import InputError, WaypostError
 from waypost_model.process import tune
-from waypost_server.cli import catalog, find, indexing, localize, training
+from waypost_server.cli import catalog, check, find, indexing, localize, training
 from waypost_server.cli.terminal import printable
 
 
@@ -24,7 +24,15 @@ def waypost() -> None:
     """
 
 
-for command in (localize.localize, training.evaluate, training.train, find.find, catalog.catalog, *indexing.COMMANDS):
+for command in (
+    localize.localize,
+    training.evaluate,
+    training.train,
+    find.find,
+    check.check,
+    catalog.catalog,
+    *indexing.COMMANDS,
+):
     waypost.add_command(command)
 
 

@@ -54,7 +54,7 @@ libraries = click.option(
     "libraries",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
-    help="A source folder, source jar or src.zip to search too; repeatable.",
+    help="A jar, a source folder or a JDK to search too; repeatable.",
 )
 reports = click.option(
     "--reports",

@@ -4,20 +4,40 @@ from collections.abc import Iterator, Mapping
 
 from waypost_server.cli.terminal import clickable, printable, styled
 from waypost_server.service.catalog import Entries, Listed, LookedUp
-from waypost_server.service.components import FoundComponent
+from waypost_server.service.components import Found
+from waypost_server.service.found_components import FoundComponent
+from waypost_server.service.reuse import Checked
 from waypost_server.service.status import Status
 
 MOST_KINDS = 8
+MOST_OVERLOADS = 8
 MOST_SKIPPED = 20
 
 
-def component_lines(components: list[FoundComponent]) -> Iterator[str]:
-    if not components:
-        yield "No component matches."
-    for rank, component in enumerate(components, 1):
-        yield f"{rank:2}. {styled(component.name, bold=True)}  {styled(f'({component.provenance})', dim=True)}"
-        yield from (f"    {printable(text)}" for text in (component.signature, component.summary) if text)
-        yield f"    {styled(clickable(component.uri, component.range.start.line), fg='cyan')}"
+def component_lines(answer: Found) -> Iterator[str]:
+    if answer.hint:
+        yield answer.hint
+    for rank, component in enumerate(answer.components, 1):
+        yield from _component_lines(f"{rank:2}. ", component)
+        if rank == 1:
+            yield from (styled(f"    also {each.signature}", dim=True) for each in component.overloads[:MOST_OVERLOADS])
+
+
+def duplicate_lines(answer: Checked) -> Iterator[str]:
+    for each in answer.duplicates:
+        yield f"{styled(clickable(each.uri, each.range.start.line), bold=True)}: {printable(each.signature)} may exist already"
+        for component in each.components:
+            yield from _component_lines(f"{component.score:6.0%}  ", component)
+        yield ""
+    yield answer.verdict
+
+
+def _component_lines(label: str, component: FoundComponent) -> Iterator[str]:
+    indent, more = " " * len(label), len(component.overloads)
+    signature = component.signature + f"  (+{more} overload{'s' * (more > 1)})" * bool(more)
+    yield f"{label}{styled(component.name, bold=True)}  {styled(f'({component.provenance})', dim=True)}"
+    yield from (indent + printable(text) for text in (signature, component.summary) if text)
+    yield indent + styled(clickable(component.uri, component.range.start.line), fg="cyan")
 
 
 def catalog_lines(answer: Entries | LookedUp) -> Iterator[str]:
@@ -49,12 +69,16 @@ def status_lines(status: Status) -> Iterator[str]:
         yield f"  catalog entries: {folder.catalog:,}; ranker: {'trained here' if folder.trained else 'as shipped'}"
     for library in status.libraries:
         yield f"{styled(library.name, bold=True)}: {library.components:,} components ({printable(library.location)})"
+    if status.unresolved:
+        yield f"Not resolved ({len(status.unresolved)}):"
+        yield from (printable(f"  {each.dependency}: {each.reason}") for each in status.unresolved[:MOST_SKIPPED])
     if status.skipped:
         yield f"Skipped ({len(status.skipped)}):"
         yield from (printable(f"  {file.path}: {file.reason}") for file in status.skipped[:MOST_SKIPPED])
-    if len(status.skipped) > MOST_SKIPPED:
+    if max(len(status.skipped), len(status.unresolved)) > MOST_SKIPPED:
         yield "  ... --json lists the rest"
-    yield ("Ready." if status.ready else printable(f"Pending: {', '.join(status.pending)}. Run `waypost index`."))
+    ready = "Ready, without what is not resolved." if status.unresolved else "Ready."
+    yield (ready if status.ready else printable(f"Pending: {', '.join(status.pending)}. Run `waypost index`."))
 
 
 def _facet_list(facets: Mapping[str, str]) -> str:

@@ -6,9 +6,10 @@ from functools import partial
 from lsprotocol import types as lsp
 
 from waypost_server.lsp.connection import Connection
-from waypost_server.service.components import FoundComponent, suggest
+from waypost_server.service.found_components import FoundComponent
 from waypost_server.service.params import DocumentPosition
 from waypost_server.service.positions import Position
+from waypost_server.service.reuse import suggest
 from waypost_server.service.uris import path_of
 
 TITLE = "Waypost: these may already do this"
@@ -19,8 +20,9 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 async def hover(ls: Connection, params: lsp.HoverParams) -> lsp.Hover | None:
     cursor = DocumentPosition(params.text_document.uri, Position(params.position.line, params.position.character))
-    if not path_of(cursor.uri) or not (components := await ls.compute(partial(suggest, ls.session, cursor))):
+    if not path_of(cursor.uri) or not (found := await ls.compute(partial(suggest, ls.session, cursor))).components:
         return None
+    components = found.components
     if _prefers_markdown(ls.client_capabilities):
         return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, as_markdown(components)))
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, as_plain_text(components)))

@@ -11,6 +11,7 @@ from waypost_server.service.catalog import Entries, LookedUp
 from waypost_server.service.components import Found
 from waypost_server.service.localization import Localized
 from waypost_server.service.positions import Position, Range
+from waypost_server.service.reuse import Checked
 from waypost_server.service.status import Status
 
 NAMES_IN_MESSAGE = 5
@@ -40,7 +41,11 @@ def show(ls: Connection, answer: object) -> None:
             _show_marks(ls, marks, [to_run, answer.hint or "", *answer.notes[: answer.partial]])
         case Found(components=components):
             marks = [_Mark(found.uri, found.range, found.short_name, found.summary) for found in components]
-            _show_marks(ls, marks, ["" if marks else "No component matches.", *answer.notes[: answer.partial]])
+            _show_marks(ls, marks, [answer.hint or "", *answer.notes[: answer.partial]])
+        case Checked(duplicates=duplicates):
+            existing = (", ".join(found.short_name for found in each.components) for each in duplicates)
+            marks = [_Mark(d.uri, d.range, d.signature, f"see {e}") for d, e in zip(duplicates, existing, strict=True)]
+            _show_marks(ls, marks, [answer.verdict, *answer.notes[: answer.partial]])
         case LookedUp() | Entries():
             entries = answer.entries if isinstance(answer, Entries) else answer.matches or answer.nearest
             places = ", ".join(

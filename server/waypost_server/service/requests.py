@@ -7,9 +7,20 @@ from typing import Any
 import msgspec
 
 from waypost_model.errors import InputError
-from waypost_server.service import catalog, catalog_edits, components, localization, status
+from waypost_server.service import (
+    briefs,
+    catalog,
+    catalog_edits,
+    commits,
+    components,
+    localization,
+    opinions,
+    reuse,
+    status,
+)
 from waypost_server.service.params import NoParams
 from waypost_server.service.session import Session
+from waypost_server.service.suspects import BugParams
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,13 @@ class Request:
 
 REQUESTS = {
     "localizeBug": Request(localization.LocalizeBug, localization.localize_bug, "report"),
+    "suspectCommits": Request(BugParams, commits.suspect_commits, "report"),
+    "commitDiff": Request(commits.CommitParams, commits.commit_diff, "commit"),
+    "brief": Request(briefs.BriefParams, briefs.brief, "report"),
+    "readOpinion": Request(opinions.ModelReply, opinions.read_reply),
     "findComponents": Request(components.FindComponents, components.find_components, "query"),
+    "checkReuse": Request(reuse.CheckReuse, reuse.check_reuse, "rev"),
+    "dismissSuggestion": Request(reuse.Dismissal, reuse.dismiss_suggestion),
     "status": Request(NoParams, status.status),
     "facets": Request(NoParams, components.facet_values),
     "rebuildIndex": Request(NoParams, status.rebuild_index),

@@ -28,7 +28,9 @@ class Document:
 
 
 class Session(ABC):
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress = silent) -> None:
+        self.progress = progress
+        """A request that takes long reports to this."""
         self.roots: list[Path] = []
         self.buffers: dict[Path, str] = {}
         """The texts of open documents, by their real paths."""
@@ -71,12 +73,12 @@ class BatchSession(Session):
         progress: Progress = silent,
         waits_for_download: bool = False,
     ) -> None:
-        super().__init__()
-        self.roots, self._progress = [root], progress
+        super().__init__(progress)
+        self.roots = [root]
         self.workspace = Workspace([root], overrides, waits_for_download)
 
     def snapshot(self, needs: Collection[Priority] = EVERYTHING) -> Snapshot:
-        return self.workspace.finish(self._progress, needs)
+        return self.workspace.finish(self.progress, needs)
 
     def notify(self, event: Event) -> None:
         self.workspace.handle(event)

@@ -15,6 +15,7 @@ from waypost_server.workspace.snapshot import FolderSnapshot, Snapshot
 from waypost_server.workspace.trained_models import model_for
 
 MOST_SKIPPED = 1000
+NAMES_IN_NOTE = 3
 
 
 class Skipped(msgspec.Struct):
@@ -39,12 +40,21 @@ class LibraryStatus(msgspec.Struct):
     components: int
 
 
+class Unresolved(msgspec.Struct):
+    dependency: str
+    reason: str
+    modules: list[str]
+    command: str
+    """This would fetch it."""
+
+
 class Status(msgspec.Struct):
     ready: bool
     files: int
     pending: list[str]
     folders: list[FolderStatus]
     libraries: list[LibraryStatus]
+    unresolved: list[Unresolved]
     encoder: bool
     skipped: list[Skipped]
     notes: list[str]
@@ -60,6 +70,35 @@ def rebuild_index(session: Session, params: NoParams) -> None:
     for root in session.roots:
         session.notify(Rebuild(root))
     session.notify(Rescan(None))
+
+
+def library_notes(snapshot: Snapshot) -> list[str]:
+    """Say in a few lines what of the libraries is not searched. `status` lists all of it."""
+    problems = list(snapshot.library_problems.items())
+    notes = [f"The library {path} is left out: {problem}." for path, problem in problems[:NAMES_IN_NOTE]]
+    notes += [f"So are {len(problems) - NAMES_IN_NOTE:,} more; `waypost status` lists them."] * (
+        len(problems) > NAMES_IN_NOTE
+    )
+    if unresolved := _unresolved(snapshot):
+        named = ", ".join(f"{each.dependency} ({each.reason})" for each in unresolved[:NAMES_IN_NOTE])
+        more = f" and {len(unresolved) - NAMES_IN_NOTE:,} more that `waypost status` lists" * (
+            len(unresolved) > NAMES_IN_NOTE
+        )
+        commands = " and ".join(sorted({f"`{each.command}`" for each in unresolved}))
+        notes.append(
+            f"Some dependencies could not be resolved: {named}{more}. To fetch what is missing, run {commands}."
+        )
+    return notes
+
+
+def _unresolved(snapshot: Snapshot) -> list[Unresolved]:
+    found: dict[str, Unresolved] = {}
+    for classpath in (each for folder in snapshot.folders for each in folder.classpaths):
+        for name, reason in classpath.unresolved.items():
+            found.setdefault(name, Unresolved(name, reason, [], classpath.command)).modules.append(
+                classpath.folder or "."
+            )
+    return list(found.values())
 
 
 def _unranked(folder: FolderSnapshot) -> dict[str, int]:
@@ -93,10 +132,12 @@ def status_of(snapshot: Snapshot) -> Status:
         for path, reason in folder.skipped.items()
         if reason != BULK_DATA
     ]
+    skipped += [Skipped(str(path), problem) for path, problem in snapshot.library_problems.items()]
     notes = [
         *(note for folder in snapshot.folders for note in folder.notes),
         *(m.note for m in models),
         *snapshot.notes,
+        *library_notes(snapshot),
     ]
     return Status(
         ready=snapshot.is_ready,
@@ -104,6 +145,7 @@ def status_of(snapshot: Snapshot) -> Status:
         pending=list(snapshot.pending or ["changes"] * snapshot.is_behind),
         folders=folders,
         libraries=[LibraryStatus(each.label, str(each.location), each.components.count) for each in libraries],
+        unresolved=_unresolved(snapshot)[:MOST_SKIPPED],
         encoder=snapshot.components.encoder is not None,
         skipped=sorted(skipped, key=lambda file: file.path)[:MOST_SKIPPED],
         notes=list(dict.fromkeys(filter(None, notes))),

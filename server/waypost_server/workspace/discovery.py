@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,14 +17,14 @@ from waypost_model.languages.file_kinds import is_ranked, unranked_kind
 from waypost_model.languages.paths import folder_of
 from waypost_model.report.templates import is_template
 from waypost_model.text.decoding import decode
-from waypost_server.workspace.classpath.source_jars import BUILD_FILES
+from waypost_server.workspace.classpath.build_files import PROJECT_FILES, is_build_file
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modules"})
 OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
-_MODULE_SIGNS = (*BUILD_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
+_MODULE_SIGNS = (*PROJECT_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
 _GIT_FOLDERS = ("rev-parse", "--git-dir", "--git-common-dir")
 _STAGE = re.compile(r"^\d{6} [0-9a-f]+ \d\t")  # before the path of a tracked file
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
@@ -50,28 +50,32 @@ def enclosing_root(folder: Path) -> Path:
 
 
 def list_sources(root: Path) -> Listing:
-    @cache
-    def counts(folder: str) -> bool:
-        return not folder or (
-            counts(folder_of(folder)) and not is_left_out(root, folder) and not _is_link(root, folder)
-        )
-
     listing = Listing()
-    for path in _files_under(root, "", listing):
-        if not counts(folder_of(path)):
-            continue
+    for path in counted_paths(root, _files_under(root, "", listing)):
         if is_source(path) and _UNDECODABLE.search(path):
             listing.skipped[_UNDECODABLE.sub("?", path)] = "its name is not valid Unicode"
             continue
         if is_source(path):
             listing.files.add(path)
-        if path.endswith(BUILD_FILES):
+        if is_build_file(path):
             listing.build_files.add(path)
         if is_template(path):
             listing.templates.add(path)
         if not is_ranked(path):
             listing.unranked[_UNDECODABLE.sub("?", unranked_kind(path))] += 1
     return listing
+
+
+def counted_paths(root: Path, paths: Iterable[str]) -> Iterator[str]:
+    """Leave out what lies in build output or behind a link."""
+
+    @cache
+    def counts(folder: str) -> bool:
+        return not folder or (
+            counts(folder_of(folder)) and not is_left_out(root, folder) and not _is_link(root, folder)
+        )
+
+    return (path for path in paths if counts(path.rpartition("/")[0]))
 
 
 def is_source(path: str) -> bool:

@@ -12,7 +12,7 @@ from waypost_model.parallel import in_background
 from waypost_model.progress import Progress
 from waypost_server.workspace import encoder_download as downloads
 from waypost_server.workspace.caches import cache_home
-from waypost_server.workspace.events import EncoderChanged, Event, InputChanged, Rebuild, SettingsChanged
+from waypost_server.workspace.events import Event, InputChanged, Rebuild, SettingsChanged
 from waypost_server.workspace.job import FileSignature, Job, Priority, Steps, signatures
 from waypost_server.workspace.settings import Settings
 
@@ -34,8 +34,8 @@ class EncoderLoader(Job):
         return not self._may_download or is_present(self._folder) or bool(downloads.recent_failure(self._folder))
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
-        folder, before = self._folder, self.encoder
-        if before and self.inputs == _signatures_in(folder):
+        folder = self._folder
+        if self.encoder and self.inputs == _signatures_in(folder):
             return
         if self._may_download and any(isinstance(event, Rebuild) for event in events):
             downloads.forget_failure(folder)
@@ -45,10 +45,8 @@ class EncoderLoader(Job):
         elif problem and not (self._chosen_folder or is_present(folder)):
             problem = "downloading is turned off"
         self.note = (
-            problem and f"The sentence encoder is missing ({problem}), so components are matched by their words alone."
+            problem and f"The sentence encoder is missing ({problem}), so components are matched a little less well."
         )
-        if self.encoder is not before:
-            yield EncoderChanged(None)
 
     def _load(self, folder: Path) -> Generator[Future[Any], None, str]:
         """Return the problem, if there is one."""

@@ -104,7 +104,12 @@ class BuildChanged(Event):
 
 
 @dataclass(frozen=True)
-class EncoderChanged(Event):
+class ClasspathChanged(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class LibrariesChanged(Event):
     pass
 
 

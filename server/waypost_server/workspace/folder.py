@@ -8,19 +8,18 @@ from typing import Any
 from waypost_model.components.extract.history_facets import HistoryFacets
 from waypost_model.components.index.component_source import ComponentSource, Origin
 from waypost_model.components.index.rows import COMPONENTS
-from waypost_model.components.index.usage import USAGE
 from waypost_model.confinement import real_path
 from waypost_model.history.file_history import CommitPaths
 from waypost_model.index.files import FILES
 from waypost_model.index.messages import MESSAGES
 from waypost_model.localize.corpus import Corpus
 from waypost_server.workspace.caches import cache_for
-from waypost_server.workspace.encoder_loader import EncoderLoader
+from waypost_server.workspace.classpath.jdk import chosen_jdk
 from waypost_server.workspace.indexers.catalog import CatalogIndexer
+from waypost_server.workspace.indexers.classpaths import ClasspathResolver
 from waypost_server.workspace.indexers.commits import CommitIndexer
 from waypost_server.workspace.indexers.files import FileIndexer
 from waypost_server.workspace.indexers.listing import FileLister
-from waypost_server.workspace.indexers.vectors import VectorIndexer
 from waypost_server.workspace.job import Job, Priority
 from waypost_server.workspace.scheduler import JobState
 from waypost_server.workspace.settings import SettingsReader
@@ -28,7 +27,7 @@ from waypost_server.workspace.snapshot import FolderSnapshot
 
 
 class Folder:
-    def __init__(self, root: Path, overrides: Callable[[], Mapping[str, Any]], loader: EncoderLoader) -> None:
+    def __init__(self, root: Path, overrides: Callable[[], Mapping[str, Any]]) -> None:
         self.root, cache = root, cache_for(real_path(root))
         self.buffers: dict[str, str] = {}
         self.settings = SettingsReader(root, overrides)
@@ -37,21 +36,11 @@ class Folder:
             FileIndexer(spec, Priority.FILES, self.lister, cache, self.buffers) for spec in (FILES, MESSAGES)
         )
         self.commits = CommitIndexer(self.lister, self.settings, cache)
-        self.components, self.usage = (
-            FileIndexer(spec, Priority.COMPONENTS, self.lister, cache, self.buffers) for spec in (COMPONENTS, USAGE)
-        )
+        self.components = FileIndexer(COMPONENTS, Priority.COMPONENTS, self.lister, cache, self.buffers)
         self.catalog = CatalogIndexer(self.lister, self.buffers, self.corpus)
-        self.catalog_vectors = VectorIndexer("the catalog", cache / "catalog", loader, self.catalog)
-        self.vectors = VectorIndexer(root.name, cache / "vectors", loader, self.components)
+        self.classpath = ClasspathResolver(self.lister, cache, lambda: chosen_jdk(self.settings.settings.libraries))
         self._localization_jobs = (self.settings, self.lister, self.files, self.messages, self.commits)
-        self.jobs = (
-            *self._localization_jobs,
-            self.components,
-            self.usage,
-            self.catalog,
-            self.catalog_vectors,
-            self.vectors,
-        )
+        self.jobs = (*self._localization_jobs, self.components, self.catalog, self.classpath)
         self._commit_paths = lru_cache(maxsize=1)(CommitPaths)
         self._corpus = lru_cache(maxsize=1)(Corpus)
         self._history_facets = lru_cache(maxsize=1)(HistoryFacets)
@@ -66,9 +55,7 @@ class Folder:
 
     def component_sources(self) -> tuple[ComponentSource, ComponentSource]:
         return (
-            ComponentSource(
-                Origin.WORKSPACE, Origin.WORKSPACE.value, self.root, self.components.index, self.usage.index
-            ),
+            ComponentSource(Origin.WORKSPACE, Origin.WORKSPACE.value, self.root, self.components.index),
             ComponentSource(Origin.CATALOG, Origin.CATALOG.value, self.root, self.catalog.index),
         )
 
@@ -82,6 +69,9 @@ class Folder:
             component_count=self.components.index.count,
             catalog=self.catalog.catalog,
             is_catalog_current=not (self.catalog in pending or self.catalog.note or unfinished),
+            build_files=self.lister.listing.build_files,
+            repositories=self.lister.listing.repositories,
+            classpaths=self.classpath.classpaths,
             buffers=dict(self.buffers),
             stamps=self.files.state.stamps,
             unlisted=self.lister.listing.skipped,

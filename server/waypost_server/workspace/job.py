@@ -28,9 +28,8 @@ class Priority(IntEnum):
     """It loads on a thread of its own, so it is started early and holds nothing up."""
     FILES = auto()
     COMPONENTS = auto()
+    CLASSPATH = auto()
     LIBRARIES = auto()
-    LIBRARY_USAGE = auto()
-    VECTORS = auto()
     WARMING = auto()
 
 
@@ -66,8 +65,8 @@ class Job(ABC):
         return True
 
 
-class CachedIndexer(Job):
-    """A job that keeps an index in the cache. It works on in memory if the cache cannot be written."""
+class CachedIndex:
+    """An index that is kept in the cache. It lives on in memory if the cache cannot be written."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -102,6 +101,10 @@ class CachedIndexer(Job):
         except OSError as error:
             self.cache_problem = f"The cache cannot be written ({error.strerror}), so each start indexes anew."
         self._saved = self.state
+
+
+class CachedIndexer(CachedIndex, Job):
+    """A job that keeps one such index."""
 
 
 def signatures(files: Iterable[Path]) -> dict[Path, FileSignature]:

@@ -1,72 +1,40 @@
-"""The libraries of all folders: those that settings name, the JDK, and the builds' source jars."""
+"""The job that lists the libraries of all folders: the JDK, those that settings name, and those of the builds."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from waypost_model.components.extract.libraries import Library
-from waypost_model.components.index.component_source import ComponentSource, Origin
+from waypost_model.components.index.component_source import Use
 from waypost_model.progress import Progress
-from waypost_server.workspace.caches import cache_for
-from waypost_server.workspace.classpath.jdk import find_jdk
-from waypost_server.workspace.classpath.source_jars import (
-    declared_dependencies,
-    download_folders,
-    find_source_jars,
-    is_dependency_file,
-)
-from waypost_server.workspace.encoder_loader import EncoderLoader
-from waypost_server.workspace.events import BuildChanged, Event, FilesChanged, InputChanged, Rescan, SettingsChanged
+from waypost_server.workspace.classpath.jdk import chosen_jdk
+from waypost_server.workspace.events import ClasspathChanged, Event, LibrariesChanged, SettingsChanged
 from waypost_server.workspace.folder import Folder
-from waypost_server.workspace.indexers.libraries import API, API_USAGE, LibraryIndexer
-from waypost_server.workspace.indexers.vectors import ArchiveVectorIndexer, VectorIndexer
-from waypost_server.workspace.job import Job, Priority, Steps, signatures
+from waypost_server.workspace.job import Job, Priority, Steps
 from waypost_server.workspace.settings import Settings
-
-
-class IndexedLibrary:
-    def __init__(self, library: Library, loader: EncoderLoader) -> None:
-        self.library, self.label = library, library.label
-        self.for_tests = self.is_folder = False
-        cache = cache_for(library.location)
-        self.components, self.usage = (LibraryIndexer(spec, library, self.label, cache) for spec in (API, API_USAGE))
-        indexer = VectorIndexer if library.is_folder else ArchiveVectorIndexer
-        self.vectors = indexer(self.label, cache / "api-vectors", loader, self.components)
-
-    def source(self) -> ComponentSource:
-        indexes = self.components.index, self.usage.index
-        return ComponentSource(Origin.LIBRARY, self.label, self.library.location, *indexes, self.for_tests)
 
 
 class LibrarySet(Job):
     title = "list of libraries"
-    priority = Priority.COMPONENTS
+    priority = Priority.LIBRARIES
 
-    def __init__(
-        self, folders: Callable[[], list[Folder]], settings: Callable[[], list[Settings]], loader: EncoderLoader
-    ) -> None:
-        self.by_location: dict[Path, IndexedLibrary] = {}
-        self._folders, self._settings, self._loader = folders, settings, loader
+    def __init__(self, folders: Callable[[], list[Folder]], settings: Callable[[], list[Settings]]) -> None:
+        self.uses: dict[Path, frozenset[Use]] = {}
+        """Which modules use each library. One that no build asked for has no uses, and is there for all code."""
+        self.modules: frozenset[Path] = frozenset()
+        self._folders, self._settings = folders, settings
 
     def reacts_to(self, event: Event) -> bool:
-        if isinstance(event, FilesChanged):
-            return any(map(is_dependency_file, event.paths))
-        return isinstance(event, BuildChanged | SettingsChanged | InputChanged | Rescan)
+        return isinstance(event, ClasspathChanged | SettingsChanged)
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
-        declared = {
-            dependency
-            for folder in self._folders()
-            for dependency in declared_dependencies(folder.root, folder.lister.listing.build_files)
-        }
-        self.inputs = signatures(folder for dependency in declared for folder in download_folders(dependency))
-        for_tests = find_source_jars(declared)
-        for_tests |= {path: False for settings in self._settings() for path in settings.libraries}
-        has_jdk = any(Library(path).is_jdk for path in for_tests)
-        if not has_jdk and (jdk := find_jdk()):
-            for_tests, has_jdk = {jdk: False} | for_tests, True
-        self.note = "" if has_jdk else "The JDK's src.zip was not found; name it under `libraries`."
-        known = self.by_location
-        self.by_location = {path: known.get(path) or IndexedLibrary(Library(path), self._loader) for path in for_tests}
-        for path, library in self.by_location.items():
-            library.for_tests, library.is_folder = for_tests[path], library.library.is_folder
-        yield None
+        classpaths = {f.root / each.folder: each for f in self._folders() for each in f.classpath.classpaths}
+        uses: dict[str, set[Use]] = {}
+        for module, classpath in classpaths.items():
+            for jar in classpath.jars:
+                uses.setdefault(jar.path, set()).add(Use(module, jar.is_direct, jar.for_tests))
+        named = [path for settings in self._settings() for path in settings.libraries]
+        jdk = chosen_jdk(named)
+        self.note = "" if jdk else "No JDK was found; set JAVA_HOME, or name one under `libraries`."
+        self.uses = {jdk: frozenset()} if jdk else {}
+        self.uses |= {Path(path): frozenset(uses[path]) for path in sorted(uses)} | dict.fromkeys(named, frozenset())
+        self.modules = frozenset(classpaths)
+        yield LibrariesChanged(None)

@@ -5,19 +5,22 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from platformdirs import user_config_path
 
 from waypost_model.confinement import inside, real_path
+from waypost_model.errors import InputError
 from waypost_model.progress import Progress
 from waypost_model.text.decoding import decode
+from waypost_server.workspace.classpath.jdk import api_of_jdk
 from waypost_server.workspace.events import Event, FilesChanged, InputChanged, OverridesChanged, SettingsChanged
 from waypost_server.workspace.job import Job, Priority, Steps, signatures
 
 CONFIG_FILE = ".waypost/config.toml"
 LARGEST_CONFIG = 1_000_000
+_SECOND_OPINION = "second-opinion"
 
 
 class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,11 +33,19 @@ class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str = ""
 
 
+class SecondOpinionSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """These are no part of a layer, so neither a repository nor an editor's settings for one can give them."""
+
+    url: str = ""
+    model: str = ""
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 120
+
+
 @dataclass(frozen=True)
 class Settings:
     hover: bool = True
     libraries: tuple[Path, ...] = ()
-    """Source folders, jars and zips."""
+    """Folders, jars and zips, of sources or of classes."""
     reports: tuple[Path, ...] = ()
     """Exports of the bug tracker."""
     download: bool = True
@@ -68,6 +79,14 @@ def user_settings_file() -> Path:
     return user_config_path("waypost", appauthor=False) / "config.toml"
 
 
+def second_opinion_settings() -> SecondOpinionSettings:
+    file, problems = user_settings_file(), list[str]()
+    try:
+        return msgspec.convert(_read_toml(file, str(file), problems).get(_SECOND_OPINION, {}), SecondOpinionSettings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{file}, under [{_SECOND_OPINION}]: {error}") from error
+
+
 def read_settings(root: Path | None, overrides: Mapping[str, Any]) -> Settings:
     """Editors send their defaults too, so a layer can add to a list and switch things off, but not undo another."""
     problems: list[str] = []
@@ -93,6 +112,7 @@ def _user_layers(root: Path | None, problems: list[str]) -> Iterator[Layer]:
     file = user_settings_file()
     values = _read_toml(file, str(file), problems)
     folders = values.pop("folders", {})
+    values.pop(_SECOND_OPINION, None)
     yield _checked(str(file), values, problems)
     if not (isinstance(folders, dict) and all(isinstance(table, dict) for table in folders.values())):
         problems.append(f"""{file}: 'folders' is ignored: it must hold tables such as [folders."~/work/shop"]""")
@@ -143,9 +163,9 @@ def _path(root: Path | None, name: str) -> Path:
 
 
 def _library(root: Path | None, name: str) -> Path:
-    """A JDK's home stands for its src.zip."""
+    """A JDK's home stands for its sources or its classes."""
     path = _path(root, name)
-    return real_path(path / "lib/src.zip" if os.path.isfile(path / "lib/src.zip") else path)
+    return real_path(api_of_jdk(path) or path)
 
 
 def _read_toml(file: Path, origin: str, problems: list[str]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The state of the workspace at one moment. A request takes one snapshot, and reads nothing else that can change."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,8 +9,11 @@ from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.confinement import inside
 from waypost_model.index.files import Files
 from waypost_model.index.store import Stamp
-from waypost_model.languages.file_kinds import FileKind
+from waypost_model.languages.file_kinds import FileKind, Role
+from waypost_model.languages.paths import folder_of
 from waypost_model.localize.corpus import Corpus
+from waypost_server.workspace.classpath.build_files import PROJECT_FILES
+from waypost_server.workspace.classpath.dependencies import Classpath
 from waypost_server.workspace.job import FileSignature
 from waypost_server.workspace.settings import Settings
 
@@ -24,6 +27,10 @@ class FolderSnapshot:
     catalog: Catalog
     is_catalog_current: bool
     """This is false while the catalog is being read, and if its file has a fault."""
+    build_files: Collection[str]
+    repositories: Sequence[str]
+    """The path prefix of each: empty for the folder's own."""
+    classpaths: Sequence[Classpath]
     buffers: Mapping[str, str]
     stamps: Mapping[str, Stamp]
     unlisted: Mapping[str, str]
@@ -43,6 +50,16 @@ class FolderSnapshot:
         files = self.corpus.files
         return int((files.live & (files.column(Files.kind) == FileKind.CODE)).sum())
 
+    def module_of(self, path: str) -> str:
+        folder = folder_of(path)
+        is_module = not folder or any(f"{folder}/{name}" in self.build_files for name in PROJECT_FILES)
+        return folder if is_module else self.module_of(folder)
+
+    def is_written_by_hand(self, path: str) -> bool:
+        """Say whether a file is indexed, and is neither generated nor a test's data."""
+        files = self.corpus.files
+        return any(files.number(Files.role, row) <= Role.TEST for row in files.rows_owned_by(path).tolist())
+
     @property
     def skipped(self) -> dict[str, str]:
         """The reason for each path that is not indexed."""
@@ -61,6 +78,7 @@ class Snapshot:
     failures: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """These say what component search lacks."""
+    library_problems: Mapping[Path, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     """What a user should be told without asking."""
     inputs: Mapping[Path, FileSignature] = field(default_factory=dict)

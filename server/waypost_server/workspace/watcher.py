@@ -16,7 +16,7 @@ from waypost_model.progress import Progress
 from waypost_model.report.templates import is_template
 from waypost_server.workspace import discovery
 from waypost_server.workspace.catalog_file import CATALOG_FILE
-from waypost_server.workspace.classpath.source_jars import is_dependency_file
+from waypost_server.workspace.classpath.build_files import is_build_file
 from waypost_server.workspace.events import (
     Event,
     FilesChanged,
@@ -171,7 +171,7 @@ class Watcher(Job, fs.FileSystemEventHandler):
 
 def _is_read(path: str) -> bool:
     special = (".gitignore", CATALOG_FILE, CONFIG_FILE)
-    return discovery.is_source(path) or is_dependency_file(path) or is_template(path) or path.endswith(special)
+    return discovery.is_source(path) or is_build_file(path) or is_template(path) or path.endswith(special)
 
 
 def _git_folders(folder: Path) -> Iterator[Path]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.index.component_index import ComponentIndex
+from waypost_model.components.index.component_source import ComponentSource, Origin
 from waypost_model.confinement import relative_inside
 from waypost_model.progress import Progress, silent
 from waypost_server.workspace.encoder_loader import EncoderLoader
@@ -24,6 +25,7 @@ from waypost_server.workspace.events import (
     SettingsChanged,
 )
 from waypost_server.workspace.folder import Folder
+from waypost_server.workspace.indexers.libraries import LibraryIndexer
 from waypost_server.workspace.job import CachedIndexer, Job, Priority
 from waypost_server.workspace.library_set import LibrarySet
 from waypost_server.workspace.scheduler import FIRST_RETRY_SECONDS, Scheduler
@@ -51,7 +53,8 @@ class Workspace:
         self._buffers: dict[Path, str] = {}
         self._settings = SettingsReader(None, lambda: self._overrides)
         self._loader = EncoderLoader(self._all_settings, waits_for_download)
-        self.libraries = LibrarySet(lambda: list(self.folders.values()), self._all_settings, self._loader)
+        self._library_set = LibrarySet(lambda: list(self.folders.values()), self._all_settings)
+        self.libraries = LibraryIndexer(lambda: self._library_set.uses)
         self._woken = threading.Event()
         self.scheduler = Scheduler(self.jobs, wake or self._woken.set)
         self._components = ComponentCorpus()
@@ -59,24 +62,16 @@ class Workspace:
             self.handle(FolderOpened(root))
 
     def jobs(self) -> list[Job]:
-        """Within a priority, jobs run in this order: a workspace's many vectors wait for those of the libraries."""
-        folders, libraries = self.folders.values(), self.libraries.by_location.values()
-        return [
-            self._settings,
-            self._loader,
-            self.libraries,
-            *(job for folder in folders for job in folder.jobs if job is not folder.vectors),
-            *(job for library in libraries for job in (library.components, library.usage, library.vectors)),
-            *(folder.vectors for folder in folders),
-            *self._more_jobs(),
-        ]
+        """Within a priority, jobs run in this order."""
+        of_folders = (job for folder in self.folders.values() for job in folder.jobs)
+        return [self._settings, self._loader, *of_folders, self._library_set, self.libraries, *self._more_jobs()]
 
     def handle(self, event: Event) -> None:
         """Take an event from outside: record what it says, and pass it on to the jobs that it concerns."""
         self.scheduler.pending()  # so that new jobs get it too
         match event:
             case FolderOpened(root=root) if root not in self.folders:
-                self.folders[root] = Folder(root, lambda: self._overrides, self._loader)
+                self.folders[root] = Folder(root, lambda: self._overrides)
                 for file, text in self._buffers.copy().items():
                     self._set_buffer(file, text)
                 event = SettingsChanged(root)
@@ -122,6 +117,7 @@ class Workspace:
             pending=tuple(dict.fromkeys(job.title for job in pending)),
             failures=tuple(failures),
             notes=tuple(dict.fromkeys([*failures, *notes, *problems])),
+            library_problems={path: each.problem for path, each in self.libraries.by_location.items() if each.problem},
             warnings=(
                 *problems,
                 *watching.values(),
@@ -162,25 +158,16 @@ class Workspace:
 
     def _component_corpus(self) -> ComponentCorpus:
         """Whatever equals a part of the last corpus is replaced by that part, which keeps what it has computed."""
-        last, folders, libraries = self._components, self.folders.values(), self.libraries.by_location.values()
+        last, uses = self._components, self._library_set.uses
+        libraries = [
+            ComponentSource(Origin.LIBRARY, each.label, path, each.cached.index, each.is_jdk, uses[path])
+            for path, each in self.libraries.by_location.items()
+            if path in uses
+        ]
         known = {source: source for source in last.index.sources}
-        sources = [
-            *(s for folder in folders for s in folder.component_sources()),
-            *(each.source() for each in libraries),
-        ]
-        sources = [known.get(source, source) for source in sources]
-        vectors = [
-            *(job for f in folders for job in (f.vectors, f.catalog_vectors)),
-            *(each.vectors for each in libraries),
-        ]
-        histories = [
-            *(each for folder in folders for each in (folder.history_facets(), None)),
-            *(None for _ in libraries),
-        ]
-        corpus = ComponentCorpus(
-            last.index if sources == last.index.sources else ComponentIndex(sources),
-            [job.vectors for job in vectors],
-            histories,
-            self._loader.encoder,
-        )
+        own = [source for folder in self.folders.values() for source in folder.component_sources()]
+        index = ComponentIndex([known.get(each, each) for each in (*own, *libraries)], self._library_set.modules)
+        is_same = (index.sources, index.modules) == (last.index.sources, last.index.modules)
+        histories = {root: folder.history_facets() for root, folder in self.folders.items()}
+        corpus = ComponentCorpus(last.index if is_same else index, histories, self._loader.encoder)
         return last if corpus == last else corpus

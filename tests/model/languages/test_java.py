@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from tree_sitter import Parser
 
 from waypost_model.index.files import Files, file_rows
+from waypost_model.languages.doc_comments import read_doc_comment
 from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.java.declarations import parse_java
-from waypost_model.languages.java.javadoc import read_javadoc
 from waypost_model.languages.java.syntax import GRAMMAR, parse_without_bodies
 
 
@@ -96,7 +96,7 @@ def test_extreme_expressions_are_indexed(expression):
     ],
 )
 def test_the_first_sentence_of_a_javadoc(comment, summary):
-    assert read_javadoc(comment).summary == summary
+    assert read_doc_comment(comment).summary == summary
 
 
 def test_tests_are_told_from_main_code():

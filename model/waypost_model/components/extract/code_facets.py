@@ -5,12 +5,12 @@ from bisect import bisect_left
 
 from waypost_model.components.component import Component
 from waypost_model.components.facets import LICENCE, VALUES
+from waypost_model.languages.bodies import calls_itself, loop_depth
 from waypost_model.languages.declarations import Documentation, Kind, Visibility
 from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.jvm import PRIMITIVES, erased
-from waypost_model.languages.language import ComponentReader
 
-_JDK_IMPORT = re.compile(r"^import\s+javax?\.[\w.]*\.(\w+)\s*;", re.MULTILINE)
+_JDK_IMPORT = re.compile(r"import javax?\.[\w.]*\.(\w+)")
 _ALWAYS_PLATFORM = frozenset(
     """Boolean Byte CharSequence Character Class Collection Comparable Double Enum Exception Float Integer
     Iterable Iterator List Long Map Number Object Optional Runnable Set Short String StringBuffer StringBuilder
@@ -33,18 +33,22 @@ _LICENCES = {
     "MIT License": "MIT",
 }
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+() -]+\w\)?)")
-_GROWS = re.compile(r"\.(?:add|put|append|push)\(")
-_ALLOCATES = re.compile(r"new \w+\[[a-z]|\.(?:collect|toList|toArray|copyOf|split|clone)\(")
-_TRAVERSES = re.compile(r"\.(?:stream|forEach|addAll|putAll|arraycopy|fill)\(")
+_GROWING = ("add", "put", "append", "push")
+_ALLOCATING = ("collect", "toList", "toArray", "copyOf", "split", "clone")
+_TRAVERSING = ("stream", "forEach", "addAll", "putAll", "arraycopy", "fill")
+_TELLING_CALL = re.compile(rf"\.({'|'.join([*_GROWING, *_ALLOCATING, *_TRAVERSING, 'sort', 'sorted'])})\(")
+_NEW_ARRAY = re.compile(r"new \w+\[[a-z]")
 
 
 class FacetDeriver:
     """Derives the facets of the components of one file."""
 
-    def __init__(self, language: str, reader: ComponentReader, path: str, text: str, package: str) -> None:
-        self._reader = reader
+    def __init__(self, language: str, path: str, package: str, platform_types: set[str], text: str = "") -> None:
         self._is_jdk = package.startswith(("java.", "javax."))
-        self._platform_types = _ALWAYS_PLATFORM | set(_JDK_IMPORT.findall(text, 0, 20_000))
+        self._platform_types, self._kinds = platform_types, dict[str, str]()
+        self._data_sources = {
+            name: found for name, signs in _DATA_SOURCES.items() if (found := [s for s in signs if s in text])
+        }
         folders = path.lower().split("/")[:-1]
         self._common = {
             "language": language,
@@ -54,28 +58,41 @@ class FacetDeriver:
         if licence := licence_in(text[:3000]):
             self._common[LICENCE] = licence
 
+    def of_header(self, component: Component) -> dict[str, str]:
+        """These show in a compiled class too."""
+        facets = self._common | {"reusability": _reusability(component)}
+        if component.kind is not Kind.TYPE:
+            kinds = set(map(self._type_kind, component.parameter_types))
+            facets["parameter_types"] = "mixed" if len(kinds) > 1 else kinds.pop() if kinds else "none"
+            facets["number_of_parameters"] = VALUES["number_of_parameters"][min(len(component.parameter_types), 6)]
+            facets["return_type"] = self._type_kind(component.returns)
+        return facets
+
     def facets(self, component: Component, doc: Documentation, code: str, overloads: int) -> dict[str, str]:
         """`overloads` counts the class's methods of this name and number of parameters."""
-        length = component.last_line - component.line + 1
-        facets = self._common | {
-            "lines_of_code": VALUES["lines_of_code"][bisect_left((10, 50, 100, 1000), length)],
-            "documentation": _documentation(component, doc),
-            "reusability": _reusability(component),
-        }
-        if component.kind is Kind.TYPE:
-            return facets
-        kinds = {self._type_kind(name) for name in component.parameter_types}
-        facets["parameter_types"] = "mixed" if len(kinds) > 1 else next(iter(kinds), "none")
-        facets["number_of_parameters"] = VALUES["number_of_parameters"][min(len(component.parameter_types), 6)]
-        facets["return_type"] = self._type_kind(component.returns)
-        return facets | _behaviour(self._reader, component, code, overloads) if code else facets
+        facets, length = self.of_header(component), component.last_line - component.line + 1
+        facets["lines_of_code"] = VALUES["lines_of_code"][bisect_left((10, 50, 100, 1000), length)]
+        facets["documentation"] = _documentation(component, doc)
+        if code:
+            facets["data_source"] = "parameters" if component.parameter_types else "none"
+            for name, signs in reversed(self._data_sources.items()):
+                if any(sign in code for sign in signs):
+                    facets["data_source"] = name
+            facets |= _behaviour(component, code, overloads)
+        return facets
 
     def _type_kind(self, type_name: str) -> str:
-        name = erased(type_name)
-        if name == "void" or name in PRIMITIVES:
-            return "void" if name == "void" else "primitive"
-        from_platform = self._is_jdk or name in self._platform_types or type_name.startswith("java.")
-        return "derived" if from_platform or name.endswith("]") or len(name) == 1 else "user defined"
+        if type_name not in self._kinds:
+            name = erased(type_name)
+            is_known = name in _ALWAYS_PLATFORM or name in self._platform_types or type_name.startswith("java.")
+            is_derived = self._is_jdk or is_known or name.endswith("]") or len(name) == 1
+            kind = "primitive" if name in PRIMITIVES else "derived" if is_derived else "user defined"
+            self._kinds[type_name] = "void" if name == "void" else kind
+        return self._kinds[type_name]
+
+
+def platform_imports(text: str) -> set[str]:
+    return set(_JDK_IMPORT.findall(text, 0, 20_000))
 
 
 def licence_in(header: str) -> str:
@@ -99,19 +116,15 @@ def _reusability(component: Component) -> str:
     return "fully reusable" if component.visibility is Visibility.PUBLIC and stands_alone else "partially reusable"
 
 
-def _behaviour(reader: ComponentReader, component: Component, code: str, overloads: int) -> dict[str, str]:
+def _behaviour(component: Component, code: str, overloads: int) -> dict[str, str]:
     """Complexity is read off the method's own loops; what it calls is not followed."""
-    source = next((name for name, signs in _DATA_SOURCES.items() if any(s in code for s in signs)), None)
-    facets = {"data_source": source or ("parameters" if component.parameter_types else "none")}
-    if reader.calls_itself(code, component.class_name, component.simple_name, len(component.parameter_types)):
+    name = component.simple_name
+    if name in code and calls_itself(code, component.class_name, name, len(component.parameter_types)):
         # With an overload of the same length, only a compiler can tell which one is called.
-        return facets | {"recursion": "recursive"} if overloads == 1 else facets
-    depth = max(reader.loop_depth(code), bool(_TRAVERSES.search(code)))
-    sorts = ".sort(" in code or ".sorted(" in code
+        return {"recursion": "recursive"} if overloads == 1 else {}
+    called = set(_TELLING_CALL.findall(code))
+    depth = max(loop_depth(code), not called.isdisjoint(_TRAVERSING))
+    sorts = "sort" in called or "sorted" in called
     growth = "n log n" if sorts and depth < 2 else ("one", "n", "n squared", "n cubed")[min(depth, 3)]
-    allocates = _ALLOCATES.search(code) or (depth and _GROWS.search(code))
-    return facets | {
-        "recursion": "non recursive",
-        "time_complexity": growth,
-        "space_complexity": "n" if allocates else "one",
-    }
+    allocates = not called.isdisjoint(_ALLOCATING + _GROWING * bool(depth)) or _NEW_ARRAY.search(code)
+    return {"recursion": "non recursive", "time_complexity": growth, "space_complexity": "n" if allocates else "one"}

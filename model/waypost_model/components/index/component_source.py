@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from waypost_model.arrays import Floats
+from waypost_model.arrays import Ints
 from waypost_model.components.index.rows import Components
-from waypost_model.components.index.usage import Usage
+from waypost_model.components.public_usage import shipped_public_usage
 from waypost_model.index.index import Index
 
 
@@ -20,29 +20,31 @@ class Origin(StrEnum):
     LIBRARY = auto()
 
 
-class Popularity(NamedTuple):
-    """For each component, the logarithm of one more than the number of files that use it, or that use its class."""
+class Use(NamedTuple):
+    """How one module of a build depends on a library."""
 
-    calls: Floats
-    classes: Floats
+    module: Path
+    is_direct: bool
+    for_tests: bool
 
 
 @dataclass(frozen=True)
 class ComponentSource:
-    """Two sources are equal if they hold the very same indexes."""
+    """Two sources are equal if they hold the very same index."""
 
     origin: Origin
     label: str
     """What users see as a result's origin."""
     location: Path
     components: Index
-    usage: Index | None = None
-    for_tests: bool = False
+    is_jdk: bool = False
+    uses: frozenset[Use] = frozenset()
+    """With none, all code may use it."""
 
     @cached_property
-    def popularity(self) -> Popularity:
-        """This counts the uses within a library. A workspace changes too often, so only its finalists are counted."""
-        if self.origin is not Origin.LIBRARY or self.usage is None:
-            return Popularity(np.zeros(self.components.size), np.zeros(self.components.size))
-        columns = (self.components.column(each).astype(np.uint32) for each in (Components.call, Components.class_name))
-        return Popularity(*(np.log1p(self.usage.frequencies(Usage.USES(keys))) for keys in columns))
+    def public_places(self) -> Ints:
+        """Two rows: where each component, and its class, stands in the public usage, or -1."""
+        if self.origin is not Origin.LIBRARY:
+            return np.full((2, self.components.size), -1, np.int32)
+        groups = [self.components.column(each) for each in (Components.group, Components.class_group)]
+        return np.array([shipped_public_usage().places_of(each) for each in groups], np.int32)

@@ -1,26 +1,44 @@
-"""Step 3: score the candidates exactly."""
+"""Step 3: score the candidates exactly, and have the sentence encoder read the best few."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from waypost_model.arrays import Floats, Ints
 from waypost_model.components.corpus import ComponentCorpus
+from waypost_model.components.index.rows import Components
 from waypost_model.components.search.priors import usage_scores
 from waypost_model.components.search.query import SearchQuery
-from waypost_model.components.search.results import Scored
+from waypost_model.components.search.results import leaders_of
 from waypost_model.components.search.retrieve import Retrieved
-from waypost_model.components.search.type_fit import type_fit
 from waypost_model.components.search.weights import Weights
+from waypost_model.components.types import type_fit
 
-LEAST_COSINE = 0.35
-"""A component that shares no word with the query must be at least this close in meaning."""
+READ_BY_ENCODER = 20
 
 
-def rerank(corpus: ComponentCorpus, query: SearchQuery, candidates: Retrieved, weights: Weights) -> Scored:
-    rows, signature = candidates.rows, query.signature
-    cosines = np.zeros(len(rows)) if query.vector is None else corpus.cosines(query.vector, rows)
-    scores = cosines + candidates.scores + usage_scores(corpus.index, rows, weights)
-    if signature:
-        components = map(corpus.index.component, rows.tolist())
-        fits = np.array([type_fit(signature.parameter_types, signature.returns, each) for each in components])
-        return Scored(rows, scores + weights.types * fits)
-    is_close = candidates.shares_words | (cosines > LEAST_COSINE)
-    return Scored(rows[is_close], scores[is_close])
+@dataclass(frozen=True)
+class Reranked:
+    rows: Ints
+    scores: Floats
+    cosines: Floats
+    votes: Floats
+
+
+def rerank(corpus: ComponentCorpus, query: SearchQuery, candidates: Retrieved, weights: Weights) -> Reranked:
+    index, rows = corpus.index, candidates.rows
+    if not len(rows):
+        return Reranked(rows, *np.zeros((3, 0)))
+    cosines = index.vectors(rows) @ query.vector
+    scores = cosines + candidates.scores + usage_scores(index, rows, weights)
+    if signature := query.signature:
+        components = map(index.component, rows.tolist())
+        fits = [type_fit(signature.parameter_types, signature.returns, each).score for each in components]
+        scores += weights.types * np.array(fits)
+    elif corpus.encoder and query.encoded is not None:
+        groups, leaders = index.column(Components.group)[rows], leaders_of(index, rows, scores, READ_BY_ENCODER)
+        read = corpus.encoder.encode([index.component(row).description for row in rows[leaders].tolist()])
+        changes = weights.encoder * (read @ query.encoded - cosines[leaders])
+        # None of those that were read falls behind one that was not. An overload moves with its leader.
+        scores += (groups[:, None] == groups[leaders]) @ (changes - changes.min()) + changes.min()
+    return Reranked(rows, scores, cosines, candidates.votes)

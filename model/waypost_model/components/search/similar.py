@@ -2,51 +2,119 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from waypost_model.arrays import Floats, Ints, Keys, Mask, Ragged, best, find, followed_by, sum_by
 from waypost_model.components.component import Component, ParsedComponent
-from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.index.component_index import ComponentIndex
-from waypost_model.components.index.rows import KEY_COLUMNS, Components, FieldKeys, field_keys
-from waypost_model.components.search.priors import usage_scores
+from waypost_model.components.index.rows import MOST_CODE_TERMS, MOST_CODE_TOKENS, Components
+from waypost_model.components.public_usage import shipped_public_usage
+from waypost_model.components.search.callers import public_votes
+from waypost_model.components.search.priors import priors, usage_scores
 from waypost_model.components.search.retrieve import shape_overlap
-from waypost_model.components.search.type_fit import type_fit
 from waypost_model.components.search.weights import WEIGHTS
-from waypost_model.embedding.encoder import Encoder
-from waypost_model.index.bm25 import Matches, idf
-from waypost_model.index.index import Index
-from waypost_model.index.schema import ListColumn, NumberColumn
+from waypost_model.components.types import TypeFit, type_fit
+from waypost_model.embedding.static import shipped_static_vectors
+from waypost_model.index.bm25 import match
 from waypost_model.index.segment import identity
+from waypost_model.languages.bodies import code_tokens
 from waypost_model.languages.declarations import Kind
+from waypost_model.languages.jvm import without_comments
 from waypost_model.pairs import count_pairs
+from waypost_model.text import terms as t
 
-CANDIDATES = 60
-"""This many are chosen by their keys, and as many again by their vectors."""
+CANDIDATES_BY_TERMS, CANDIDATES_BY_MEANING = 40, 80
 
 _SCORE_WEIGHTS = {"name": 0.15, "head": 0.25, "doc": 0.6, "code": 0.3, "meaning": 0.6, "types": 0.25, "usage": 0.2}
 _DEPRECATED_WEIGHT = -0.3
-_POPULARITY_WEIGHT, _KEYS_WEIGHT, _SHAPE_WEIGHT = 0.02, 0.1, 0.3  # in choosing the candidates
-_KEYS_PER_FIELD = 24
-_COMMONEST_SHARE, _COMMONEST_COUNT = 0.03, 1000  # keys that are commoner than both cost time and choose nothing
+# These weigh what chooses the candidates.
+_USAGE_WEIGHT, _TERMS_WEIGHT, _SHAPE_WEIGHT, _VOTES_WEIGHT, _STATIC_WEIGHT, _BODY_WEIGHT = (
+    0.5,
+    0.1,
+    0.5,
+    0.3,
+    0.08,
+    0.35,
+)
+_TERMS_PER_FIELD = 16
 _B = 0.9
-_IDF_SMOOTHING = 100
+
+
+@dataclass(frozen=True)
+class Example:
+    """What candidates are compared with."""
+
+    parsed: ParsedComponent
+    code_terms: Keys
+    code_tokens: Ragged
+    vector: Floats
+    code_vector: Floats
+    """Where its body says that its description should point."""
+
+    @classmethod
+    def of(cls, parsed: ParsedComponent) -> "Example":
+        table, code = shipped_static_vectors(), without_comments(parsed.code)
+        tokens = code_tokens([code]).truncated(MOST_CODE_TOKENS)
+        vector = table.of_texts([parsed.component.purpose])[0]
+        return cls(parsed, t.terms(code)[:MOST_CODE_TERMS], tokens, vector, table.of_code(tokens)[0])
 
 
 @dataclass(frozen=True)
 class Similarities:
     """For each candidate, a similarity from 0 to 1 in each respect."""
 
+    index: ComponentIndex
+    example: Example
     rows: Ints
     components: list[Component]
-    name: Floats
-    head: Floats
-    doc: Floats
-    code: Floats
-    meaning: Floats
-    types: Floats
-    usage: Floats
+    votes: Floats
+    """Its share of the votes of the public methods that sound like the example."""
+
+    @cached_property
+    def name(self) -> Floats:
+        return _cosines(t.terms_of_each(each.simple_name for each in self._with_example))
+
+    @cached_property
+    def head(self) -> Floats:
+        heads = (
+            [c.simple_name, c.class_name, c.returns, *c.parameter_types, *c.parameter_names] for c in self._with_example
+        )
+        return _cosines(t.terms_of_each(map(" ".join, heads)))
+
+    @cached_property
+    def doc(self) -> Floats:
+        given = Ragged.of([t.terms(self.example.parsed.doc)])
+        return _cosines(Ragged.joined([self.index.rows.lists(Components.doc_terms, self.rows), given]))
+
+    @cached_property
+    def code(self) -> Floats:
+        given = Ragged.of([self.example.code_terms])
+        return _cosines(Ragged.joined([self.index.rows.lists(Components.code_terms, self.rows), given]))
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """These are of the candidates' purposes, which leave their classes out."""
+        return shipped_static_vectors().of_texts(each.purpose for each in self.components)
+
+    @cached_property
+    def meaning(self) -> Floats:
+        meaning: Floats = self.vectors @ self.example.vector
+        return meaning
+
+    @cached_property
+    def type_fits(self) -> list[TypeFit]:
+        given = self.example.parsed.component
+        return [type_fit(given.parameter_types, given.returns, each) for each in self.components]
+
+    @cached_property
+    def types(self) -> Floats:
+        return np.array([fit.score for fit in self.type_fits])
+
+    @cached_property
+    def usage(self) -> Floats:
+        return usage_scores(self.index, self.rows, WEIGHTS) / (WEIGHTS.call_usage + WEIGHTS.class_usage)
 
     @cached_property
     def scores(self) -> Floats:
@@ -55,27 +123,25 @@ class Similarities:
         scores: Floats = weighted + _DEPRECATED_WEIGHT * deprecated
         return scores
 
+    def only(self, kept: Mask) -> "Similarities":
+        return Similarities(
+            self.index, self.example, self.rows[kept], list(compress(self.components, kept)), self.votes[kept]
+        )
+
+    @property
+    def _with_example(self) -> list[Component]:
+        return [*self.components, self.example.parsed.component]
+
 
 def similarities(
-    corpus: ComponentCorpus,
-    given: ParsedComponent,
-    allowed: Mask,
-    encoder: Encoder | None,
-    with_relatives: bool = False,
+    index: ComponentIndex, given: ParsedComponent, allowed: Mask, with_relatives: bool = False
 ) -> Similarities:
-    index, component, keys = corpus.index, given.component, field_keys(given)
-    vector = encoder.vector_of(component.explained_purpose) if encoder else None
-    found = {row: index.component(row) for row in _candidates(corpus, component, keys, vector, allowed).tolist()}
-    found = {row: other for row, other in found.items() if with_relatives or not is_relative(component, other)}
+    example = Example.of(given)
+    votes = public_votes(index, example.vector)
+    found = {row: index.component(row) for row in _candidates(index, example, votes, allowed).tolist()}
+    found = {row: other for row, other in found.items() if with_relatives or not is_relative(given.component, other)}
     rows = np.array(list(found), np.int64)
-
-    name, head, doc, code = (_cosines(index.rows, rows, *field) for field in zip(KEY_COLUMNS, keys, strict=True))
-    meaning = np.maximum(name, doc)  # until there are vectors
-    if vector is not None:
-        meaning = np.where(corpus.has_vector[rows], corpus.cosines(vector, rows), meaning)
-    types = [type_fit(component.parameter_types, component.returns, other) for other in found.values()]
-    usage = usage_scores(index, rows, WEIGHTS) / (WEIGHTS.call_usage + WEIGHTS.class_usage)
-    return Similarities(rows, list(found.values()), name, head, doc, code, meaning, np.array(types), usage)
+    return Similarities(index, example, rows, list(found.values()), votes[rows])
 
 
 def others(index: ComponentIndex, given: Component) -> Mask:
@@ -97,43 +163,41 @@ def is_relative(given: Component, other: Component) -> bool:
     return given.overrides or other.overrides or bool(family)
 
 
-def _candidates(
-    corpus: ComponentCorpus, given: Component, keys: FieldKeys, vector: Floats | None, allowed: Mask
-) -> Ints:
-    index, ties = corpus.index, corpus.index.column(Components.group)
-    by_keys = _POPULARITY_WEIGHT * index.popularity.calls
-    by_keys += 1
-    lengths = Components.head_length, Components.doc_length, Components.code_length
-    for field, length in zip((keys.head, keys.doc, keys.code), lengths, strict=True):
-        rows, shares = _rare_matches(index.rows, field, length).bm25_shares()
-        by_keys[rows] += shares
-    rows = best(by_keys * allowed, CANDIDATES, ties)
-    if vector is None:
-        return rows
-    popularity = index.popularity.calls + index.popularity.classes
-    by_meaning = 1 + corpus.rough_cosines(vector) + _POPULARITY_WEIGHT * popularity + _KEYS_WEIGHT * by_keys
-    by_meaning += _SHAPE_WEIGHT * shape_overlap(index, given.parameter_types, given.returns)
-    return np.union1d(rows, best(by_meaning * allowed, CANDIDATES, ties))
+def _candidates(index: ComponentIndex, example: Example, votes: Floats, allowed: Mask) -> Ints:
+    given, ties = example.parsed.component, index.column(Components.group)
+    by_terms = np.zeros(len(allowed), np.float32)
+    for field, terms, length in (
+        (
+            Components.WORDS,
+            t.joined([t.terms(given.simple_name), t.compounds(given.simple_name)]),
+            Components.words_length,
+        ),
+        (Components.DOC, t.terms(example.parsed.doc), Components.doc_length),
+        (Components.CODE, example.code_terms, Components.code_length),
+    ):
+        rows, shares = match(index.rows, field, _rarest(terms), length, _B).bm25_shares(allowed)
+        by_terms[rows] += shares
+    by_meaning = 1 + index.rough_cosines(example.vector + _BODY_WEIGHT * example.code_vector)
+    by_meaning += _USAGE_WEIGHT * priors(index, WEIGHTS).public_usage + _VOTES_WEIGHT * np.sqrt(votes)
+    by_meaning += _TERMS_WEIGHT * by_terms + _STATIC_WEIGHT * index.column(Components.is_static)
+    if given.kind is not Kind.TYPE:
+        by_meaning += _SHAPE_WEIGHT * shape_overlap(index, given.parameter_types, given.returns)
+    return np.union1d(
+        best(by_terms, CANDIDATES_BY_TERMS, ties), best(by_meaning * allowed, CANDIDATES_BY_MEANING, ties)
+    )
 
 
-def _rare_matches(index: Index, keys: Keys, length: NumberColumn) -> Matches:
-    keys = np.unique(keys)
-    frequencies = index.frequencies(keys)
-    rarest = np.argsort(frequencies, kind="stable")[:_KEYS_PER_FIELD]
-    keys = keys[rarest[frequencies[rarest] <= max(_COMMONEST_SHARE * index.count, _COMMONEST_COUNT)]]
-    return Matches(index, index.hits(keys), len(keys), length, _B)
+def _rarest(terms: Keys) -> Keys:
+    distinct = np.unique(terms)
+    return distinct[np.argsort(-shipped_public_usage().idf(distinct), kind="stable")[:_TERMS_PER_FIELD]]
 
 
-def _cosines(index: Index, rows: Ints, column: ListColumn, given: Keys) -> Floats:
-    """Compute TF-IDF cosines in one field. The example is treated as one more row, after the candidates."""
-    if not len(given):
-        return np.zeros(len(rows))
-    lists = Ragged.joined([index.lists(column, rows), Ragged.of([given])])
-    owners, held, times = count_pairs(lists.owners, lists.values)
-    keys, which = np.unique(held.astype(np.uint32), return_inverse=True)
-    weights = (1 + np.log(times)) * idf(index.frequencies(keys), index.count + _IDF_SMOOTHING)[which]
-    own = owners == len(rows)
-    partner = followed_by(weights[own], 0)[find(which[own], which)]
-    norms = np.sqrt(sum_by(owners, weights**2, len(rows) + 1))
-    cosines: Floats = sum_by(owners, weights * partner, len(rows) + 1) / np.maximum(norms * norms[-1], 1e-9)
+def _cosines(lists: Ragged) -> Floats:
+    """Compute the TF-IDF cosine of each list of terms with the last."""
+    count = len(lists.sizes)
+    owners, terms, times = count_pairs(lists.owners, lists.values)
+    weights, is_last = (1 + np.log(times)) * shipped_public_usage().idf(terms.astype(np.uint32)), owners == count - 1
+    partner = followed_by(weights[is_last], 0)[find(terms[is_last], terms)]
+    norms = np.sqrt(sum_by(owners, weights**2, count))
+    cosines: Floats = sum_by(owners, weights * partner, count) / np.maximum(norms * norms[-1], 1e-9)
     return cosines[:-1]

@@ -2,12 +2,10 @@
 
 import re
 
-from waypost_model.languages.java.bodies import calls_itself, loop_depth, used_names
 from waypost_model.languages.java.declarations import parse_java
 from waypost_model.languages.java.details import details_of
-from waypost_model.languages.java.javadoc import documentation_of
 from waypost_model.languages.jvm import TEST_NAME
-from waypost_model.languages.language import ComponentReader, Language
+from waypost_model.languages.language import Language
 
 _LAMBDA = re.compile(r"lambda\$(\w+?)\$\d+")
 
@@ -24,5 +22,5 @@ JAVA = Language(
     parse=parse_java,
     test_name=TEST_NAME,
     method_in_frame=_method_in_frame,
-    components=ComponentReader(details_of, documentation_of, loop_depth, calls_itself, used_names),
+    details=details_of,
 )

@@ -11,6 +11,7 @@ _ANY_NAME = "_"
 _ANY_TYPE = "Any__"
 
 _OUTLINE = re.compile(r"([\w\s<>\[\],.?&@]*)\(([\w\s<>\[\],.?&@]*)\)\s*(?:throws [\w\s,.]+|->([\w\s<>\[\],.?]+))?;?")
+_BARE_ARROW = re.compile(r"^([^()-]+)->")
 _MODIFIERS = re.compile(r"\b(?:public|protected|private|static|final|abstract|default|synchronized)\s+")
 
 
@@ -26,7 +27,8 @@ class Signature:
 
 def parse_signature(query: str) -> Signature | None:
     """None for anything that reads better as plain words."""
-    outline = _OUTLINE.fullmatch(query.strip()) if len(query) <= LONGEST_SIGNATURE else None
+    query = _BARE_ARROW.sub(r"(\1) ->", query.strip().replace("=>", "->")[: LONGEST_SIGNATURE + 1])
+    outline = _OUTLINE.fullmatch(query) if len(query) <= LONGEST_SIGNATURE else None
     if outline is None:
         return None
     head, parameters, arrow = (without_generics(_MODIFIERS.sub("", part or "")) for part in outline.groups())

@@ -9,18 +9,10 @@ from itertools import pairwise
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Range
 
+from waypost_model.languages.jvm import COMMENT_OR_LITERAL
+
 GRAMMAR = Language(tree_sitter_java.language())
 
-# Each may lack its end, so that none can fail and be tried again from the next character.
-_COMMENT_OR_LITERAL = rb"|".join(
-    [
-        rb"//.*+",
-        rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?",
-        rb'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?',
-        rb'"(?:[^"\\\n]++|\\.)*+"?',
-        rb"'(?:[^'\\\n]++|\\.)*+'?",
-    ]
-)
 _DEEPEST_BLOCK = 10
 _MOST_LEFT_OUT = 500  # tree-sitter looks through all the ranges for each token
 _HOLDS_ENUMS = frozenset(
@@ -31,6 +23,8 @@ _HOLDS_ENUMS = frozenset(
         for part in ("declaration", "body")
     }
 )
+# The grammar rejects `Object @Nullable ... values`, so such annotations are blanked.
+_ANNOTATED_VARARGS = re.compile(rb"(?:@\w++(?:\.\w++)*+(?:\([^()]{0,200}\))?\s*+){1,5}(?=\.\.\.)")
 _RECORD = re.compile(rb"record[\s/]")
 
 
@@ -44,12 +38,8 @@ def parse_without_bodies(source: bytes) -> Node:
         root = Parser(GRAMMAR, included_ranges=list(_around_bodies(source))).parse(source).root_node
         if not (root.has_error or (b"enum" in source and _has_constant_with_body(root))):
             return root
+    source = _ANNOTATED_VARARGS.sub(lambda found: re.sub(rb"[^\n]", b" ", found[0]), source)
     return Parser(GRAMMAR).parse(source).root_node
-
-
-def parse_body(body: str) -> Node:
-    """Parse the whole of one method's body."""
-    return Parser(GRAMMAR).parse(f"class A {{ A() {body} }}".encode(errors="replace")).root_node
 
 
 def _has_constant_with_body(root: Node) -> bool:
@@ -77,5 +67,5 @@ def _bodies() -> re.Pattern[bytes]:
     """This steps over comments and literals, and captures each method's body and each array's initializer."""
     block = rb"(?!)"
     for _ in range(_DEEPEST_BLOCK):
-        block = rb"\{(?>(?>[^{}\"'/]++|%b|%b|/)*)\}" % (block, _COMMENT_OR_LITERAL)
-    return re.compile(rb"%b|\)\s*+(?:throws\s[\w\s.,]*+)?(%b)|[=\]]\s*+(%b)" % (_COMMENT_OR_LITERAL, block, block))
+        block = rb"\{(?>(?>[^{}\"'/]++|%b|%b|/)*)\}" % (block, COMMENT_OR_LITERAL)
+    return re.compile(rb"%b|\)\s*+(?:throws\s[\w\s.,]*+)?(%b)|[=\]]\s*+(%b)" % (COMMENT_OR_LITERAL, block, block))

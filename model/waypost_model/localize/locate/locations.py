@@ -16,9 +16,9 @@ from waypost_model.localize.retrieve.frames import places_in
 from waypost_model.localize.retrieve.passage_matches import match_passages
 from waypost_model.localize.signals.candidates import Candidates
 
-METHODS_PER_FILE = 3
 METHODS_RANKED = 40
-_LEAST_SHARE_OF_BEST = 0.1
+_LEAST_SHARE_OF_BEST = 0.9
+"""This is divided by the square of the number of methods that are asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +33,15 @@ class Location:
     """The probability that the fault is here, if it is in this file."""
 
 
-def locate(candidates: Candidates, places: Ints, model: Model) -> list[list[Location]]:
+def locate(candidates: Candidates, places: Ints, model: Model, per_file: int) -> list[list[Location]]:
     """For the candidates at some positions, list where the report points, and then the most suspicious methods."""
     matches = match_passages(candidates.context, candidates.rows[places])
     signals = method_signals(matches, candidates.features.word_facts)
-    files, likely = matches.batch.files, _likely_methods(signals, model.methods)
+    files, likely = matches.batch.files, _likely_methods(signals, model.methods, per_file)
     chosen = [
         (place, *span)
         for place, file in enumerate(files)
-        for span in _spans_shown(candidates.context, file, likely.get(place, {}))
+        for span in _spans_shown(candidates.context, file, likely.get(place, {}), per_file)
     ]
     bounds = np.array([(place, first, last) for place, _, first, last, _ in chosen], np.int64).reshape(-1, 3)
     located: list[list[Location]] = [[] for _ in files]
@@ -53,12 +53,12 @@ def locate(candidates: Candidates, places: Ints, model: Model) -> list[list[Loca
 
 
 def _spans_shown(
-    context: QueryContext, file: SourceFile, shares: dict[int, float]
+    context: QueryContext, file: SourceFile, shares: dict[int, float], per_file: int
 ) -> list[tuple[str, int, int, float]]:
     """Give the symbol, the first and last line, and the share of each."""
     if not len(file.spans):
         return [(file_name(file.path), 0, max(len(file.lines.bounds) - 2, 0), 1.0)]
-    numbers = list(dict.fromkeys([*_pointed_span(context, file), *shares]))[:METHODS_PER_FILE] or [0]
+    numbers = list(dict.fromkeys([*_pointed_span(context, file), *shares]))[:per_file] or [0]
     descending = [*shares.values(), *[0.0 if shares else 1.0] * len(numbers)]
     return [
         (file.symbols[number], int(file.spans[number, SPAN_NAME_LINE]), int(file.spans[number, -1]), share)
@@ -73,12 +73,12 @@ def _pointed_span(context: QueryContext, file: SourceFile) -> list[int]:
     return around[-1:].tolist() or [place.span for _, place in places_in(file, context.frames)[:1]]
 
 
-def _likely_methods(signals: MethodSignals, ranker: Ranker) -> dict[int, dict[int, float]]:
+def _likely_methods(signals: MethodSignals, ranker: Ranker, per_file: int) -> dict[int, dict[int, float]]:
     """For the position of each file that has methods, give the best ones' shares by the numbers of their spans."""
     places, methods, shares = _shares(signals, ranker)
     numbers = signals.matches.batch.methods.numbers[methods]
-    is_shown = shares > _LEAST_SHARE_OF_BEST * shares.max(axis=1, keepdims=True, initial=0)
-    order = np.argsort(-shares.round(6), axis=1, kind="stable")[:, :METHODS_PER_FILE]
+    is_shown = shares > _LEAST_SHARE_OF_BEST / per_file**2 * shares.max(axis=1, keepdims=True, initial=0)
+    order = np.argsort(-shares.round(6), axis=1, kind="stable")[:, :per_file]
     return {
         place: {int(numbers[row, slot]): float(shares[row, slot]) for slot in slots if is_shown[row, slot]}
         for row, (place, slots) in enumerate(zip(places.tolist(), order.tolist(), strict=True))

@@ -1,10 +1,11 @@
 """The candidates in order, by the fitted ranker or by DeepLoc alone."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints, Mask, softmax
+from waypost_model.arrays import Array, Floats, Ints, Mask, softmax
 from waypost_model.index.files import Files
 from waypost_model.languages.file_kinds import FileKind
 from waypost_model.localize.rerank.deeploc import DeepLoc
@@ -25,8 +26,11 @@ class Ranking:
     def order(self, name: ResultList) -> Ints:
         """Return a list's positions among the candidates, best first. Ties are broken by path."""
         places = np.flatnonzero(self.probabilities[:, name])
-        paths = [self.candidates.context.corpus.files.owner(row) for row in self.candidates.rows[places].tolist()]
-        return places[np.lexsort((np.array(paths), -self.probabilities[places, name].round(7)))]
+        return places[np.lexsort((self._paths[places], -self.probabilities[places, name].round(7)))]
+
+    @cached_property
+    def _paths(self) -> Array:
+        return np.array([self.candidates.context.corpus.files.owner(row) for row in self.candidates.rows.tolist()], str)
 
 
 def rerank(candidates: Candidates, ranker: Ranker) -> Ranking:

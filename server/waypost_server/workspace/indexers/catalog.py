@@ -9,10 +9,9 @@ from waypost_model.components.catalog.entry import Place
 from waypost_model.components.catalog.lookup import Catalog
 from waypost_model.components.catalog.tracking import TrackedEntry, track
 from waypost_model.components.component import Component, ParsedComponent
-from waypost_model.components.index.rows import Components, component_row
+from waypost_model.components.index.rows import component_segment
 from waypost_model.errors import WaypostError
 from waypost_model.index.index import Index
-from waypost_model.index.segment import segment_of
 from waypost_model.localize.corpus import Corpus
 from waypost_model.progress import Progress
 from waypost_server.workspace.catalog_file import CATALOG_FILE, read_catalog
@@ -71,8 +70,8 @@ class CatalogIndexer(Job):
         self.inputs = signatures(self.root / path for path in sorted(unlisted)[:MOST_UNWATCHED])
         code = FolderCodebase(self.root, self._buffers, self._corpus)
         tracked = [track(entry, code) for entry in entries]
-        segment = segment_of(Components, (component_row(_as_component(each)) for each in tracked if not each.missing))
-        self.index, self.catalog = Index.of([segment] if segment else []), Catalog(tracked)
+        present = [_as_component(each) for each in tracked if not each.missing]
+        self.index, self.catalog = Index.of([component_segment(present)] if present else []), Catalog(tracked)
         self._paths = {place.path for entry in (*entries, *(each.entry for each in tracked)) if (place := entry.place)}
         self._has_displaced_entries = code.has_used_index
         yield IndexUpdated(self.root, self)
@@ -85,6 +84,11 @@ def _as_component(tracked: TrackedEntry) -> ParsedComponent:
     parsed = tracked.parsed or ParsedComponent(plain)
     declared = tuple(name for name, value in entry.facets.items() if parsed.component.facets.get(name) != value)
     component = replace(
-        parsed.component, name=entry.name, summary=entry.summary, facets=dict(entry.facets), declared=declared
+        parsed.component,
+        name=entry.name,
+        summary=entry.summary,
+        facets=dict(entry.facets),
+        declared=declared,
+        code_name=parsed.component.name,
     )
     return ParsedComponent(component, f"{parsed.doc} {entry.facets.get('domain', '')}", parsed.code)

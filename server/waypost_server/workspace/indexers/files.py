@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from waypost_model.confinement import inside
 from waypost_model.errors import InputError, WaypostError
-from waypost_model.index.segment import Row, Segment, segment_of
+from waypost_model.index.segment import Segment
 from waypost_model.index.source_rows import SourceIndexSpec, source_text
 from waypost_model.index.store import IndexState, Stamp, Store
 from waypost_model.languages.paths import folder_of
@@ -116,7 +116,7 @@ class FileIndexer(CachedIndexer):
 
 
 def _parse(root: Path, spec: SourceIndexSpec, files: Sequence[_ChangedFile]) -> _Parsed:
-    parsed, rows, stays_inside = _Parsed(), list[Row](), cache(partial(inside, root))
+    parsed, rows, stays_inside = _Parsed(), list[object](), cache(partial(inside, root))
     for file in files:
         modified, digest, problem = file.modified, 0, ""
         try:
@@ -127,7 +127,7 @@ def _parse(root: Path, spec: SourceIndexSpec, files: Sequence[_ChangedFile]) -> 
             if file.known and file.known.digest == digest:
                 parsed.stamps[file.path] = Stamp(modified, file.size, digest, file.known.problem)
                 continue
-            rows += spec.rows(file.path, source_text(data))
+            rows += spec.read(file.path, source_text(data))
         except (PermissionError, FileNotFoundError) as error:
             problem = f"unreadable: {error.strerror}"
         except InputError as error:
@@ -137,5 +137,5 @@ def _parse(root: Path, spec: SourceIndexSpec, files: Sequence[_ChangedFile]) -> 
             parsed.failures.append(f"{file.path}: {problem}")
         parsed.stamps[file.path] = Stamp(modified, file.size, digest, problem)
         parsed.replaced.append(file.path)
-    parsed.segment = segment_of(spec.schema, rows)
+    parsed.segment = spec.segment(rows) if rows else None
     return parsed

@@ -1,74 +1,123 @@
-"""The job that keeps one index of a library, which all workspaces share. A changed library is indexed anew."""
+"""The job that keeps the indexes of libraries, which all workspaces share. A changed library is indexed anew."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from waypost_model.code_digest import code_digest
-from waypost_model.components.extract.libraries import Library
+from waypost_model.components.extract.libraries import Library, Part
 from waypost_model.components.index.rows import Components
-from waypost_model.components.index.usage import Usage
 from waypost_model.errors import InputError
 from waypost_model.index.index import Index
-from waypost_model.index.schema import Schema
-from waypost_model.index.segment import Segment
 from waypost_model.index.store import IndexState, Stamp, Store
-from waypost_model.parallel import chunks, in_workers
+from waypost_model.parallel import in_workers
 from waypost_model.progress import Progress
-from waypost_server.workspace.events import Event, FilesChanged, IndexUpdated, InputChanged
-from waypost_server.workspace.job import CachedIndexer, Priority, Steps, signatures
+from waypost_server.workspace.caches import cache_for
+from waypost_server.workspace.events import Event, FilesChanged, InputChanged, LibrariesChanged, Rescan
+from waypost_server.workspace.job import CachedIndex, Job, Priority, Steps, signatures
 
-SOURCES_PER_BATCH = 250
-
-
-@dataclass(frozen=True)
-class LibraryIndexSpec:
-    name: str
-    title: str
-    schema: type[Schema]
-    priority: Priority
-    sources: Callable[[Library], list[str]]
-    read: Callable[[Library, Sequence[str]], Segment | None]
+SMALL_LIBRARIES = 200_000
+"""Up to this many bytes are indexed in a moment, and without starting a process."""
 
 
-API = LibraryIndexSpec("api", "{}", Components, Priority.LIBRARIES, Library.api, Library.components)
-API_USAGE = LibraryIndexSpec("api-usage", "usage in {}", Usage, Priority.LIBRARY_USAGE, Library.sources, Library.usage)
+@dataclass
+class IndexedLibrary:
+    library: Library
+    cached: CachedIndex
+    label: str
+    is_jdk: bool
+    is_folder: bool
+    problem: str = ""
+    """Why it is left out, wholly or in part."""
 
 
-class LibraryIndexer(CachedIndexer):
-    def __init__(self, spec: LibraryIndexSpec, library: Library, label: str, cache: Path) -> None:
-        super().__init__(Store(cache / spec.name, spec.schema, code_digest(Library.__module__)))
-        self.title, self.priority, self.root = spec.title.format(label), spec.priority, library.location
-        self._spec, self._library = spec, library
+class _Task(NamedTuple):
+    library: Library
+    number: int
+    part_count: int
+
+
+@dataclass
+class _Outdated:
+    indexed: IndexedLibrary
+    version: str
+    part_count: int
+    parts: list[Part | str] = field(default_factory=list)
+
+
+class LibraryIndexer(Job):
+    title = "libraries"
+    priority = Priority.LIBRARIES
+
+    def __init__(self, locations: Callable[[], Mapping[Path, object]]) -> None:
+        self.by_location: dict[Path, IndexedLibrary] = {}
+        self._locations = locations
 
     def reacts_to(self, event: Event) -> bool:
-        return isinstance(event, FilesChanged) or event == InputChanged(None, self._library.location)
+        if isinstance(event, InputChanged):
+            return event.file in self.inputs
+        return isinstance(event, LibrariesChanged) or (
+            event.root in self.by_location and isinstance(event, FilesChanged | Rescan)
+        )
 
     def is_quick(self) -> bool:
-        self.load()
-        with suppress(InputError, OSError):
-            is_cached = self._library.version() in self.state.stamps
-            return is_cached or len(self._spec.sources(self._library)) <= SOURCES_PER_BATCH
-        return True
+        return _is_small(self._outdated())
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
-        self.inputs, self.note = signatures([self._library.location]), ""
-        self.load(events)
-        try:
-            stamps = {self._library.version(): Stamp(0, 0, 0)}
-            if stamps != self.state.stamps:
-                yield from self._index(stamps, progress)
-        except InputError as error:
-            self.state, self.note = IndexState(), f"The library {self._library.location} is left out: {error}."
-        yield IndexUpdated(self.root, self)
-
-    def _index(self, stamps: dict[str, Stamp], progress: Progress) -> Steps:
-        batches, segments = chunks(self._spec.sources(self._library), SOURCES_PER_BATCH), []
-        for number, segment in enumerate(in_workers(partial(self._spec.read, self._library), batches), 1):
-            segments += [segment] if segment else []
-            progress(f"Indexing {self.title}", number, len(batches))
+        outdated = self._outdated()
+        owners = [each for each in outdated for _ in range(each.part_count)]
+        tasks = [_Task(each.indexed.library, n, each.part_count) for each in outdated for n in range(each.part_count)]
+        parts = map(_read, tasks) if _is_small(outdated) else in_workers(_read, tasks)
+        for done, (owner, part) in enumerate(zip(owners, parts, strict=True), 1):
+            owner.parts.append(part)
+            if len(owner.parts) == owner.part_count:
+                _store(owner)
+            progress("Indexing libraries", done, len(tasks))
             yield None
-        self.state = IndexState(Index.of(segments).compacted(), stamps)
-        self.save()
+
+    def _outdated(self) -> list[_Outdated]:
+        """Open each library's cache, and list those for which it does not hold."""
+        known, outdated = self.by_location, []
+        self.by_location = {path: known.get(path) or _opened(Library(path)) for path in self._locations()}
+        self.inputs = signatures(self.by_location)
+        for indexed in self.by_location.values():
+            try:
+                version = indexed.library.version()
+            except InputError as error:
+                indexed.cached.state, indexed.problem = IndexState(), str(error)
+                continue
+            indexed.cached.load()
+            if stamp := indexed.cached.state.stamps.get(version):
+                indexed.problem = stamp.problem
+            else:
+                outdated.append(_Outdated(indexed, version, indexed.library.part_count()))
+        return outdated
+
+
+def _opened(library: Library) -> IndexedLibrary:
+    store = Store(cache_for(library.location) / "api", Components, code_digest(Library.__module__))
+    return IndexedLibrary(library, CachedIndex(store), library.label, library.is_jdk, library.is_folder)
+
+
+def _is_small(outdated: list[_Outdated]) -> bool:
+    sizes = (each.indexed.library.location.stat().st_size for each in outdated)
+    return all(each.part_count == 1 for each in outdated) and sum(sizes) <= SMALL_LIBRARIES
+
+
+def _read(task: _Task) -> Part | str:
+    try:
+        return task.library.part(task.number, task.part_count)
+    except InputError as error:
+        return str(error)
+
+
+def _store(outdated: _Outdated) -> None:
+    parts = [part for part in outdated.parts if isinstance(part, Part)]
+    unreadable = sum(part.unreadable for part in parts)
+    refusal = next((part for part in outdated.parts if isinstance(part, str)), "")
+    problem = refusal or f"in part, since {unreadable:,} of its files cannot be read" * bool(unreadable)
+    index = Index.of([part.segment for part in parts if part.segment]).compacted()
+    indexed, outdated.parts = outdated.indexed, []
+    indexed.cached.state, indexed.problem = IndexState(index, {outdated.version: Stamp(0, 0, 0, problem)}), problem
+    indexed.cached.save()

@@ -1,0 +1,1 @@
+"""Compiled classes: reading their public API, and writing it out as Java."""
