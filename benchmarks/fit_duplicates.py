@@ -15,10 +15,10 @@ import numpy as np
 from boosting import Table, fit_trees
 from corpora import clone_as_library, clone_as_workspace, library_source
 from dataset import Dataset
-from known_duplicates import STUB, Equivalents, Helper, known_helpers, short_name
+from known_duplicates import STUB, Equivalents, Helper, general_helpers, known_helpers, short_name
 from provenance import record_sources
 from public_code import FITTED, UTILITY_LIBRARIES, kept, sources_record
-from review import random_methods, review_entry
+from review import excerpt, method_key, pair_key, random_methods, review_entry
 from waypost_model.arrays import Floats, Mask
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.duplicates.decision import as_matrix, decision_file
@@ -43,7 +43,7 @@ TREES, DEPTH = 300, 5
 RISING = """
     meaning meaning_with_class name_terms name_meaning name_in_purpose doc_terms name_covered least_covered covers_name
     least_covering votes code_terms code_meaning same_tokens same_token_pairs body_says_it types inputs_fit output_fits
-    overall behind_best public_uses public_class_uses
+    overall lead head_terms body_words public_uses public_class_uses
 """
 FALLING = "is_opposite lacks_receiver other_overrides own_members unusual_types"
 
@@ -61,15 +61,25 @@ class Candidates(NamedTuple):
     values: Floats
 
     def key(self, place: int) -> tuple[str, str, str]:
-        given = self.given.component
-        return self.project, f"{given.name}({', '.join(given.parameter_types)})", self.others[place].name
+        return pair_key(self.project, self.given.component, self.others[place])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--review", type=Path, help="write the likeliest pairs that have no label yet to this file")
+    parser.add_argument("--review-helpers", type=Path, help="only write general-looking helpers to this file")
     dataset, arguments = Dataset.from_arguments(parser)
-    examples = kept("duplicate-examples", partial(_examples, dataset))
+    if arguments.review_helpers:
+        entries = (
+            f"### {json.dumps([project, method_key(each.component)])}\n{excerpt(each)}\n"
+            for project, each in general_helpers(dataset)
+        )
+        arguments.review_helpers.write_text("".join(entries))
+        return
+    examples = [
+        *kept("ordinary-methods", partial(ordinary_examples, dataset)),
+        *kept("helpers", partial(helper_examples, dataset)),
+    ]
     labels = {tuple(each[:3]): each[3] for each in map(json.loads, LABELS.read_text().splitlines())}
     table = _table(examples, labels)
     trees, held_out = fit_trees(table, RISING.split(), FALLING.split(), TREES, DEPTH)
@@ -94,15 +104,14 @@ def libraries(dataset: Dataset) -> ComponentIndex:
     return ComponentIndex([*compiled, *(clone_as_library(dataset, each) for each in UTILITY_LIBRARIES)])
 
 
-def _examples(dataset: Dataset) -> list[Candidates]:
+def helper_examples(dataset: Dataset) -> list[Candidates]:
     helpers = known_helpers(dataset, Equivalents(libraries(dataset)))
-    of_helpers = in_workers(partial(_of_helpers, dataset), chunks(helpers, 400))
-    return [
-        each
-        for parts in (of_helpers, in_workers(partial(_of_workspace, dataset), WORKSPACES))
-        for part in parts
-        for each in part
-    ]
+    return [each for part in in_workers(partial(_of_helpers, dataset), chunks(helpers, 200)) for each in part]
+
+
+def ordinary_examples(dataset: Dataset) -> list[Candidates]:
+    libraries(dataset)
+    return [each for part in in_workers(partial(_of_workspace, dataset), WORKSPACES) for each in part]
 
 
 def _of_helpers(dataset: Dataset, helpers: Sequence[Helper]) -> list[Candidates]:
@@ -163,7 +172,7 @@ def _targets(found: Candidates, labels: dict[tuple[str, ...], bool]) -> tuple[Ma
     if found.evidence != "ordinary":
         known = {short_name(each) for each, is_known in zip(found.others, found.is_known, strict=True) if is_known}
         is_overload = np.array([short_name(each) in known for each in found.others])
-        beside = BESIDE_HELPER_WEIGHT * bool(known) * ~is_overload
+        beside = BESIDE_HELPER_WEIGHT * bool(known or found.evidence == "model-labelled helper") * ~is_overload
         return found.is_known, np.where(found.is_known, max(found.is_known.sum(), 1) ** -0.5, beside)
     given = [labels.get(found.key(place)) for place in range(len(found.others))]
     is_labelled, is_useful = np.array([each is not None for each in given]), np.array(list(map(bool, given)))
@@ -205,7 +214,7 @@ def _to_review(
             pairs.append((chances[place], found, place))
     for _, found, place in sorted(pairs, key=lambda pair: -pair[0]):
         yield review_entry(
-            dataset.clone(found.project), found.key(place), found.given, [(found.origins[place], found.others[place])]
+            dataset.clone(found.project), found.key(place), found.given, found.origins[place], found.others[place]
         )
 
 

@@ -1,9 +1,11 @@
-"""Fit the hover's decision for TODOs. A comment above a statement describes a job, and real TODOs mostly do not."""
+"""Fit the hover's decision for TODOs, on model-labelled comments of public code: those above a call, and real TODOs."""
 
 import argparse
+import json
 import random
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Collection
+from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
@@ -11,65 +13,68 @@ from boosting import Table, fit_trees
 from corpora import library_source
 from dataset import Dataset
 from fit_public_usage import is_withheld
-from mining import Description, mined
+from known_duplicates import short_name
+from mining import mined
 from provenance import record_sources
 from public_code import APPLICATIONS, FITTED, kept, sources_record
-from waypost_model.arrays import Floats, Mask
+from waypost_model.arrays import Floats
 from waypost_model.components.duplicates.decision import as_matrix, decision_file
 from waypost_model.components.duplicates.todos import could_be_job, todo_at, todo_candidates
 from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.git import git
-from waypost_model.parallel import chunks, in_workers
 from waypost_model.text.decoding import decode
 
-TODOS, TREES, DEPTH = 1500, 150, 4
+LABELS = Path(__file__).with_name("labels") / "todos.jsonl"
+COMMENTS, TODOS, TREES, DEPTH = 2200, 400, 250, 4
 RISING = """
-    score lead cosine behind_nearest votes share_of_votes covered least_covered covers_name least_covering covers_class
-    public_uses public_class_uses
+    score lead cosine behind_nearest votes share_of_votes rare_votes class_votes covered least_covered covers_name
+    least_covering covers_class
 """
 
 
 def main() -> None:
-    dataset, _ = Dataset.from_arguments(argparse.ArgumentParser(description=__doc__))
-    rows = kept("todo-examples", partial(_examples, dataset))
-    texts, names, values, labels = zip(*rows, strict=True)
-    groups = [text for text, each in zip(texts, labels, strict=True) for _ in each]
-    table = Table(names[0], np.concatenate(values), np.concatenate(labels), np.ones(len(groups)), groups)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--review", type=Path, help="only write the comments to label to this file")
+    dataset, arguments = Dataset.from_arguments(parser)
+    comments = {
+        f"{crc32(text.encode(errors='replace')):08x}": text for text in kept("comments", lambda: _comments(dataset))
+    }
+    if arguments.review:
+        arguments.review.write_text("".join(f'### ["{key}"]\n{text}\n' for key, text in comments.items()))
+        return
+    index, labels = (
+        ComponentIndex([library_source(dataset.jdk)]),
+        dict(map(json.loads, LABELS.read_text().splitlines())),
+    )
+    rows = [row for key, accepted in labels.items() if (row := _row(index, comments[key], accepted))]
+    names, values, targets = zip(*rows, strict=True)
+    groups = [str(number) for number, each in enumerate(targets) for _ in each]
+    table = Table(names[0], np.concatenate(values), np.concatenate(targets), np.ones(len(groups)), groups)
     fit_trees(table, RISING.split(), (), TREES, DEPTH)[0].save(decision_file("todos"))
-    what = f"{len(rows):,} comments: those above a call of the JDK, and TODOs."
     sources = ["OpenJDK 17: the exported sources of src.zip", *sources_record(dataset, FITTED, "its code")]
-    record_sources(decision_file("todos"), "fit_todos", what, sources)
+    record_sources(decision_file("todos"), "fit_todos", f"{len(rows):,} model-labelled comments.", sources)
 
 
-def _examples(dataset: Dataset) -> list[tuple[str, list[str], Floats, Mask]]:
-    comments = {each.text: each for part in mined(dataset) for each in part.descriptions if each.is_comment}
-    jobs = [
-        each for text, each in comments.items() if is_withheld(text) and any(m.startswith("java") for m in each.methods)
-    ]
-    lines = [
-        line
-        for each in APPLICATIONS
-        for line in decode(git(dataset.clone(each), "grep", "-hE", "TODO|FIXME|XXX", "HEAD", "--", "*.java")).split(
-            "\n"
-        )
-    ]
-    todos = sorted({todo for line in lines if (todo := todo_at(line, len(line))) and could_be_job(todo)})
-    examples = [
-        *(each for each in jobs if could_be_job(each.text)),
-        *(Description(each, (), True) for each in random.Random(0).sample(todos, TODOS)),
-    ]
-    library_source(dataset.jdk)
-    return [row for part in in_workers(partial(_rows, dataset), chunks(examples, 500)) for row in part]
+def _comments(dataset: Dataset) -> list[str]:
+    """Most comments are about their own program, so those are taken whose words public code uses most."""
+    described = (each for part in mined(dataset) for each in part.descriptions if each.is_comment)
+    jobs = {each.text for each in described if is_withheld(each.text) and each.methods[-1].startswith("java")}
+    greps = (git(dataset.clone(each), "grep", "-hE", "TODO|FIXME|XXX", "HEAD", "--", "*.java") for each in APPLICATIONS)
+    todos = {todo for output in greps for line in decode(output).split("\n") if (todo := todo_at(line, len(line)))}
+    index, generator = ComponentIndex([library_source(dataset.jdk)]), random.Random(0)
+    allowed = index.usable(None)
+
+    def closeness(text: str) -> float:
+        return float(np.max(todo_candidates(index, text, allowed)[1].get("cosine", 0)))
+
+    jobs_by_closeness = sorted(sorted(filter(could_be_job, jobs)), key=closeness, reverse=True)
+    return [*jobs_by_closeness[:COMMENTS], *generator.sample(sorted(filter(could_be_job, todos - jobs)), TODOS)]
 
 
-def _rows(dataset: Dataset, examples: Sequence[Description]) -> list[tuple[str, list[str], Floats, Mask]]:
-    index, rows = ComponentIndex([library_source(dataset.jdk)]), []
-    for text, methods, _ in examples:
-        found, features = todo_candidates(index, text, index.usable(None))
-        if len(found):
-            labels = np.array([index.component(row).name in methods for row in found.tolist()])
-            rows.append((text, list(features), as_matrix(features, list(features)), labels))
-    return rows
+def _row(index: ComponentIndex, text: str, accepted: Collection[str]) -> tuple[list[str], Floats, list[bool]] | None:
+    found, features = todo_candidates(index, text, index.usable(None))
+    targets = [short_name(index.component(row)) in accepted for row in found.tolist()]
+    return (list(features), as_matrix(features, list(features)), targets) if targets else None
 
 
 if __name__ == "__main__":

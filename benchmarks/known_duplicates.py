@@ -1,9 +1,11 @@
 """Helpers whose equivalent in a library is known, from labels that public code holds already."""
 
+import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -12,24 +14,30 @@ import numpy as np
 from dataset import Dataset
 from mining import mined
 from replacements import Replacement, replacements, wrapped_by
+from review import method_key
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.duplicates.eligibility import could_be_duplicate, is_stub
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.components.index.rows import Components
-from waypost_model.components.types import type_fit
+from waypost_model.components.types import is_everyday_type, type_fit
 from waypost_model.embedding.static import shipped_static_vectors
 from waypost_model.git import read_blobs
-from waypost_model.languages.declarations import Kind
+from waypost_model.languages.declarations import Kind, Visibility
 from waypost_model.languages.file_kinds import is_test
 from waypost_model.text.decoding import decode
-from waypost_model.text.terms import split_identifier
+from waypost_model.text.terms import STOP_WORDS, split_identifier
 
-LEAST_FIT_OF_TWIN, LEAST_FIT_OF_REPLACEMENT = 0.9, 0.65
+LEAST_FIT_OF_TWIN, LEAST_FIT_OF_REPLACEMENT = 0.9, 0.75
 LEAST_COSINE_OF_ONE_WORD_TWIN = 0.45
 MOST_PER_NAME = 6
 """Or the overloads of a few methods, one for each primitive type, would be most of the examples."""
 STUB = "{}"
+LABELS = Path(__file__).with_name("labels") / "helpers.jsonl"
+
+_EMPTY_WORDS = frozenset(
+    {"returns", "given", "specified", "gets", "get", "checks", "check", "tests", "whether", "method"}
+)
 
 
 class Helper(NamedTuple):
@@ -82,21 +90,27 @@ class Equivalents:
             return frozenset()
         return self.twins(replacement.given, replacement.project, name) | {replacement.name}
 
+    def with_twins(self, given: ParsedComponent, project: str, names: Sequence[str]) -> frozenset[str]:
+        return frozenset(names).union(*(self.twins(given, project, name.rpartition(".")[2]) for name in names))
+
 
 def short_name(component: Component) -> str:
     return f"{component.class_name}.{component.simple_name}"
 
 
 def known_helpers(dataset: Dataset, equivalents: Equivalents) -> list[Helper]:
-    methods = [(part.project.partition("/")[0], each) for part in mined(dataset) for each in part.components]
-    methods = [
-        (project, each) for project, each in methods if could_be_duplicate(each) and not is_test(each.component.path)
-    ]
-    wrappers = (Replacement(each, name, "wrapper", project) for project, each in methods if (name := wrapped_by(each)))
+    methods = _main_methods(dataset)
+    wrappers = (Replacement(each, name, "wrapper", project) for project, each in methods for name in wrapped_by(each))
+    named = _thinned(
+        [
+            Helper(r.given, found, r.evidence, r.project)
+            for r in (*replacements(dataset), *wrappers)
+            if (found := equivalents.of(r))
+        ]
+    )
     named = [
-        Helper(r.given, found, r.evidence, r.project)
-        for r in (*replacements(dataset), *wrappers)
-        if (found := equivalents.of(r))
+        each._replace(given=replace(each.given, code=STUB, own_members=())) if _delegates(each) else each
+        for each in named
     ]
     twins = [
         Helper(each, found, "twin", project)
@@ -104,11 +118,39 @@ def known_helpers(dataset: Dataset, equivalents: Equivalents) -> list[Helper]:
         if each.component.is_static and not is_stub(each) and (found := equivalents.twins(each, project))
     ]
     twins = [_with_members(dataset, each) for each in _thinned(twins) if not _delegates(each)]
-    named = [
-        each._replace(given=replace(each.given, code=STUB, own_members=())) if _delegates(each) else each
-        for each in _thinned(named)
+    labels = {tuple(each[:2]): each[2] for each in map(json.loads, LABELS.read_text().splitlines())}
+    labelled = [
+        _with_members(
+            dataset, Helper(each, equivalents.with_twins(each, project, names), "model-labelled helper", project)
+        )
+        for project, each in general_helpers(dataset)
+        if (names := labels.get((project, method_key(each.component)))) is not None
     ]
-    return list(_varied([*named, *twins, *_renamed(twins, named)]))
+    with_bodies = [*twins, *(each for each in labelled if each.equivalents)]
+    return list(_varied([*named, *twins, *labelled, *_renamed(with_bodies, [*named, *with_bodies])]))
+
+
+def general_helpers(dataset: Dataset) -> list[tuple[str, ParsedComponent]]:
+    """List, in a random order, the short static or private methods that take and return only the JDK's types."""
+    found = {
+        each.code: (project, each)
+        for project, each in _main_methods(dataset)
+        if (each.component.is_static or each.component.visibility is Visibility.PRIVATE) and 40 < len(each.code) < 550
+        if each.component.facets["parameter_types"] != "none" and "user defined" not in each.component.facets.values()
+        if all(
+            is_everyday_type(name) or name.endswith(("Stream", "Reader", "Writer", "Date", "Time"))
+            for name in each.component.parameter_types
+        )
+        if each.code.count(";") > 1 or "?" in each.code or "&&" in each.code or "||" in each.code
+    }
+    return random.Random(0).sample(list(found.values()), len(found))
+
+
+def _main_methods(dataset: Dataset) -> list[tuple[str, ParsedComponent]]:
+    methods = ((part.project.partition("/")[0], each) for part in mined(dataset) for each in part.components)
+    return [
+        (project, each) for project, each in methods if could_be_duplicate(each) and not is_test(each.component.path)
+    ]
 
 
 def _delegates(helper: Helper) -> bool:
@@ -128,27 +170,21 @@ def _with_members(dataset: Dataset, helper: Helper) -> Helper:
     return helper._replace(given=extract_named_on(component.path, decode(data or b""), component.line)[-1])
 
 
-def _renamed(twins: Sequence[Helper], named: Sequence[Helper]) -> Iterator[Helper]:
+def _renamed(helpers: Sequence[Helper], others: Sequence[Helper]) -> Iterator[Helper]:
     """Twins share a name, as home-made helpers seldom do. So each also takes the names that others gave the same job."""
-    generator, donors = random.Random(0), defaultdict[str, dict[str, ParsedComponent]](dict)
-    for each in named:
+    generator, donors = random.Random(0), defaultdict[str, set[str]](set)
+    for each in others:
         for name in each.equivalents:
-            donors[name][each.given.component.simple_name] = each.given
-    for twin in twins:
-        own = twin.given.component
-        found = {
-            name: donor
-            for each in sorted(twin.equivalents)
-            for name, donor in donors[each].items()
-            if name != own.simple_name
-        }
-        for name in generator.sample(list(found), min(len(found), 3)):
-            component = msgspec.structs.replace(
-                own, name=f"{own.class_qualified_name}.{name}", summary=found[name].component.summary
-            )
-            yield twin._replace(
-                given=replace(twin.given, component=component, doc=found[name].doc), evidence="renamed twin"
-            )
+            donors[name].add(each.given.component.simple_name)
+    for helper in helpers:
+        own, taken = helper.given.component, {name.rpartition(".")[2] for name in helper.equivalents}
+        names = sorted({name for each in helper.equivalents for name in donors[each]} - taken - {own.simple_name})
+        names = generator.sample(names, min(len(names), 2))
+        if len(words := [word for word in split_identifier(own.summary) if word not in STOP_WORDS | _EMPTY_WORDS]) > 1:
+            names.append(words[0].removesuffix("s") + "".join(map(str.title, words[1 : generator.choice((2, 3))])))
+        for name in names:
+            component = msgspec.structs.replace(own, name=f"{own.class_qualified_name}.{name}")
+            yield helper._replace(given=replace(helper.given, component=component), evidence="renamed")
 
 
 def _varied(helpers: Sequence[Helper]) -> Iterator[Helper]:

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +49,7 @@ class Mined:
     """A sample."""
 
 
+@cache
 def mined(dataset: Dataset) -> list[Mined]:
     return kept("mined", lambda: list(in_workers(partial(_mine, dataset.runtime), tasks_of(dataset, FITTED))))
 

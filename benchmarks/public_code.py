@@ -35,7 +35,7 @@ MEASURED = ("jenkinsci/jenkins", "apache/zookeeper", "alibaba/nacos", "apache/jm
 
 MOST_FILES = 2500
 _FILES_PER_TASK = 500
-_LARGEST_FILE = 300_000
+_LARGEST_FILE = 1_000_000
 
 
 def java_files(dataset: Dataset, repository: str) -> Blobs:

@@ -10,8 +10,10 @@ from public_code import APPLICATIONS, UTILITY_LIBRARIES, kept
 from waypost_model.components.component import ParsedComponent
 from waypost_model.components.extract.sources import extract_components, extract_named_on
 from waypost_model.git import GitError, git, git_lines, read_blobs
+from waypost_model.languages.calls import calls_in
 from waypost_model.languages.declarations import Kind
 from waypost_model.languages.file_kinds import is_test
+from waypost_model.languages.jvm import without_comments
 from waypost_model.parallel import in_workers
 from waypost_model.text.decoding import decode
 
@@ -24,7 +26,6 @@ _NOTE = re.compile(r"@deprecated[^/]{0,200}?\b([A-Z]\w+)[#.]([a-z]\w+)")
 _REMOVED_HELPER = re.compile(r"^-.*\b(?:static|private)\b[^=(]* (\w+)\(", re.MULTILINE)
 _CALL = re.compile(r"(?:\b([A-Z]\w*)\.)?\b([a-z]\w*)\(")
 _HUNK = re.compile(r"^@@.*\n-(.*)\n\+(.*)\n(?![-+])", re.MULTILINE)
-_WRAPPER = re.compile(r"\{\s*(?:return )?(\w+)\.(\w+)\(([\w\s,]*)\);\s*\}")
 
 
 class Replacement(NamedTuple):
@@ -40,15 +41,13 @@ def replacements(dataset: Dataset) -> list[Replacement]:
     return kept("replacements", lambda: [each for part in in_workers(_of_repository, roots) for each in part])
 
 
-def wrapped_by(given: ParsedComponent) -> str:
-    """Name the method that a one-line method hands its arguments to, if it does nothing else."""
-    found, component = _WRAPPER.fullmatch(given.code), given.component
-    if not found or not component.parameter_names:
-        return ""
-    types = dict(zip(component.parameter_names, component.parameter_types, strict=True))
-    passed = {*found[3].replace(",", " ").split(), *({found[1]} & types.keys())}
-    owner = types.get(found[1], found[1]).partition("<")[0]
-    return f"{owner}.{found[2]}" if passed == types.keys() and owner[0].isupper() else ""
+def wrapped_by(given: ParsedComponent) -> list[str]:
+    """Name the methods that a method of one statement hands all its arguments to, be it as a receiver or in a wrapping."""
+    names, code = given.component.parameter_names, without_comments(given.code)
+    if not names or code.count(";") != 1 or not set(names) <= set(re.findall(r"\w+", code)):
+        return []
+    called = calls_in(f"{given.component.signature} {code}").names
+    return called if len(called) <= 2 else []
 
 
 def _of_repository(root: Path) -> list[Replacement]:

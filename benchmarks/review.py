@@ -33,17 +33,24 @@ def random_methods(root: Path, index: Index, seed: int) -> Iterator[ParsedCompon
             yield next(each for each in named if each.component.lead == method.lead)
 
 
-def review_entry(root: Path, key: Sequence[str], given: ParsedComponent, shown: Sequence[tuple[str, Component]]) -> str:
-    """`shown` has the origin of each suggestion."""
-    lines = [f"### {json.dumps(list(key))}", f"IN {given.component.path}", _excerpt(given)]
-    for origin, other in shown:
-        lines.append(f"SUGGESTED ({origin}) {other.name}" + f" IN {other.path}" * (origin == "workspace"))
-        text = _text(root, other.path) if origin == "workspace" else ""
-        lines.append(_excerpt([ParsedComponent(other), *extract_named_on(other.path, text, other.line)][-1]))
-    return "\n".join([*lines, "", ""])
+def method_key(given: Component) -> str:
+    return f"{given.name}({', '.join(given.parameter_types)})"
 
 
-def _excerpt(parsed: ParsedComponent) -> str:
+def pair_key(project: str, given: Component, other: Component) -> tuple[str, str, str]:
+    return project, method_key(given), other.name
+
+
+def review_entry(root: Path, key: Sequence[str], given: ParsedComponent, origin: str, other: Component) -> str:
+    is_own = origin == "workspace"
+    with_code = extract_named_on(other.path, _text(root, other.path), other.line) if is_own else []
+    return (
+        f"### {json.dumps(list(key))}\nIN {given.component.path}\n{excerpt(given)}\n"
+        f"SUGGESTED ({origin}) {other.path if is_own else other.name}\n{excerpt([ParsedComponent(other), *with_code][-1])}\n\n"
+    )
+
+
+def excerpt(parsed: ParsedComponent) -> str:
     component = parsed.component
     text = (
         f"/** {component.summary} */ " * bool(component.summary)

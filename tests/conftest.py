@@ -13,6 +13,7 @@ from waypost_server.workspace.encoder_download import download
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 
+MODEL_VARIABLES = ("WAYPOST_MODEL_URL", "WAYPOST_MODEL", "WAYPOST_MODEL_KEY", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 TINY_JDK = """
 === java.base/module-info.java
 module java.base {
@@ -69,7 +70,7 @@ def machine(tmp_path, monkeypatch, encoder_folder):
     variables = {"HOME": home, "WAYPOST_CACHE_DIR": home / "cache", "JAVA_HOME": home / "jdk"}
     for name, value in (variables | {"WAYPOST_ENCODER": encoder_folder}).items():
         monkeypatch.setenv(name, str(value))
-    for name in ("GRADLE_USER_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for name in ("GRADLE_USER_HOME", "MAVEN_ARGS", "MAVEN_OPTS", "XDG_CONFIG_HOME", "XDG_DATA_HOME", *MODEL_VARIABLES):
         monkeypatch.delenv(name, raising=False)
     return home
 

@@ -16,6 +16,7 @@ from waypost_server.service.params import DocumentPosition
 from waypost_server.service.positions import Position
 from waypost_server.service.reuse import suggest
 from waypost_server.service.session import BatchSession
+from waypost_server.service.status import status_of
 from waypost_server.workspace.workspace import EVERYTHING, FOR_LOCALIZATION
 
 REPOSITORY = Path(__file__).parents[1]
@@ -103,6 +104,16 @@ class Project:
 
     def localize(self, report, limit=10, **settings):
         return localize_bug(self.session(**settings), LocalizeBug(report, limit=limit))
+
+    def status(self, **settings):
+        return status_of(self.snapshot(everything=True, **settings))
+
+    def classpath(self, module=""):
+        """Each jar's name, followed by `transitive` and `tests` where those hold."""
+        (found,) = [each for each in self.snapshot(everything=True).folders[0].classpaths if each.folder == module]
+        return {
+            Path(jar.path).stem + " transitive" * (not jar.is_direct) + " tests" * jar.for_tests for jar in found.jars
+        }
 
     def top(self, report):
         return self.localize(report).files[0]

@@ -1,52 +1,31 @@
-/** Writing a call to a component, with its import. */
+/** Applying the call that the server works out for a component. */
 
 import * as vscode from "vscode";
 import type { Component } from "./protocol";
+import type { Server } from "./server";
 
-export async function insertCall(editor: vscode.TextEditor, component: Component): Promise<void> {
-  const { call, kind } = component;
-  if (!call) return;
-  const snippet = new vscode.SnippetString();
-  const name = component.name.slice(component.name.lastIndexOf(".") + 1);
-  const needsClass = kind !== "method" || call.isStatic;
-  if (kind !== "method") {
-    snippet.appendText(kind === "constructor" ? `new ${name}` : name);
-  } else if (call.isStatic) {
-    snippet.appendText(`${call.className}.${name}`);
-  } else {
-    snippet.appendPlaceholder(call.className.charAt(0).toLowerCase() + call.className.slice(1)).appendText(`.${name}`);
-  }
-  if (kind !== "type") {
-    snippet.appendText("(");
-    call.parameters.forEach((parameter, place) => snippet.appendText(place ? ", " : "").appendPlaceholder(parameter));
-    snippet.appendText(")");
-  }
-  const missing = needsClass ? missingImport(editor.document, call.importName) : undefined;
-  if (missing) {
-    await editor.edit((edit) => edit.insert(missing.at, missing.text), { undoStopBefore: true, undoStopAfter: false });
-  }
-  await editor.insertSnippet(snippet, undefined, { undoStopBefore: !missing, undoStopAfter: true });
-}
-
-function missingImport(document: vscode.TextDocument, name: string): { at: vscode.Position; text: string } | undefined {
-  const text = document.getText();
-  const home = name.slice(0, Math.max(name.lastIndexOf("."), 0));
-  const ownPackage = /^package\s+([\w.]+)\s*;.*$/m.exec(text);
-  const imports = [...text.matchAll(/^import\s+([\w.*]+)\s*;.*$/gm)];
-  if (
-    ["", "java.lang", ownPackage?.[1]].includes(home) ||
-    imports.some(([, it]) => it === name || it === `${home}.*`)
-  ) {
-    return undefined;
-  }
-  const statement = `import ${name};`;
-  const later = imports.find(([, imported = ""]) => imported > name);
-  const last = imports.at(-1) ?? ownPackage;
-  if (later || !last) {
-    return { at: document.positionAt(later?.index ?? 0), text: `${statement}\n` };
-  }
-  return {
-    at: document.positionAt(last.index + last[0].length),
-    text: `${imports.length ? "\n" : "\n\n"}${statement}`,
-  };
+export async function insertCall(server: Server, editor: vscode.TextEditor, found: Component): Promise<void> {
+  const forms = [found, ...found.overloads]
+    .filter((each) => each.call)
+    .map((each) => ({ label: each.signature, each }));
+  const form =
+    forms.length > 1 ? await vscode.window.showQuickPick(forms, { placeHolder: "Which overload?" }) : forms[0];
+  if (!form) return;
+  const { line, character } = editor.selection.active;
+  const { snippet, edits } = await server.ask("insertCall", {
+    component: { ...found, ...form.each },
+    uri: editor.document.uri.toString(),
+    position: { line, character },
+  });
+  await editor.edit(
+    (builder) => {
+      for (const { range, newText } of edits)
+        builder.insert(new vscode.Position(range.start.line, range.start.character), newText);
+    },
+    { undoStopBefore: true, undoStopAfter: false },
+  );
+  await editor.insertSnippet(new vscode.SnippetString(snippet), undefined, {
+    undoStopBefore: false,
+    undoStopAfter: true,
+  });
 }

@@ -1,20 +1,21 @@
 /** Finding the server program, and installing the wheel that the extension carries. */
 
-import { execFile } from "node:child_process";
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { findPython, isExecutable, onPath, run, WINDOWS } from "./programs";
 
-const WINDOWS = process.platform === "win32";
-/** 3.14 comes late, because training needs gensim, which has no build for it. */
-const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3.14", "python3", "python", "py"];
-const IS_SUPPORTED = "import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 15))";
+const TRAINING_RECEIPT = "training.installed";
+const KEPT_MILLISECONDS = 24 * 3600 * 1000;
 
+/** Each install gets a new environment, which counts once its receipt is written. So none can break the one in use. */
 export class Installation {
   private readonly wheel: string;
-  private readonly environment: string;
+  private readonly storage: string;
+  private receiptName?: string;
 
   constructor(
     context: vscode.ExtensionContext,
@@ -22,88 +23,82 @@ export class Installation {
   ) {
     const bundled = context.asAbsolutePath("dist");
     this.wheel = path.join(bundled, readdirSync(bundled).find((name) => name.endsWith(".whl")) ?? "missing.whl");
-    this.environment = path.join(context.globalStorageUri.fsPath, "server");
+    this.storage = context.globalStorageUri.fsPath;
   }
 
   /** The setting, else `waypost` on PATH, else the extension's own. */
   find(): string | undefined {
     const setting = vscode.workspace.getConfiguration("waypost").get("server.path", "").trim();
-    if (!setting) {
-      return onPath("waypost") ?? (existsSync(this.receipt) ? this.program("waypost") : undefined);
-    }
+    if (!setting) return onPath("waypost") ?? (this.current && program(this.current, "waypost"));
     const expanded = setting.replace(/^~(?=[/\\])/, homedir());
-    const program = path.isAbsolute(expanded) ? expanded : onPath(expanded);
-    if (!program || !isExecutable(program)) {
+    const found = path.isAbsolute(expanded) ? expanded : onPath(expanded);
+    if (!found || !isExecutable(found)) {
       throw new Error(`"${setting}" is not a program. Set waypost.server.path to an absolute path, or clear it.`);
     }
-    return program;
-  }
-
-  async install(): Promise<void> {
-    rmSync(this.environment, { recursive: true, force: true });
-    mkdirSync(this.environment, { recursive: true });
-    await this.run(await this.python(), ["-I", "-m", "venv", this.environment]);
-    await this.pipInstall(this.wheel);
-    writeFileSync(this.receipt, "");
+    return found;
   }
 
   /** The extension's own server gets TensorFlow only when someone trains. */
-  async prepareTraining(program: string): Promise<void> {
-    if (program === this.program("waypost")) {
-      await this.pipInstall(`${this.wheel}[train]`);
-    }
+  lacksTraining(server: string): boolean {
+    const { current } = this;
+    return !!current && server === program(current, "waypost") && !existsSync(path.join(current, TRAINING_RECEIPT));
   }
 
-  /** Written last and named after the wheel, so a broken or outdated install is not used. */
+  async install(withTraining: boolean, signal: AbortSignal): Promise<void> {
+    const options = { signal, output: (text: string) => this.log.info(text) };
+    const python = await findPython(options);
+    signal.throwIfAborted();
+    if (!python)
+      throw new Error("No Python 3.11 to 3.14 with venv is on PATH. Install one, then run Waypost: Install Server.");
+    const [inUse, environment] = [this.current, path.join(this.storage, `server-${Date.now()}`)];
+    try {
+      mkdirSync(environment, { recursive: true });
+      await run([...python, "-I", "-m", "venv", environment], options);
+      await run(
+        [program(environment, "python"), "-I", "-m", "pip", "install", this.wheel + (withTraining ? "[train]" : "")],
+        options,
+      );
+      await run([program(environment, "waypost"), "--version"], options);
+    } catch (error) {
+      await remove(environment);
+      signal.throwIfAborted();
+      throw new Error(`The server could not be installed (${(error as Error).message}). The log has the whole output.`);
+    }
+    if (withTraining) writeFileSync(path.join(environment, TRAINING_RECEIPT), "");
+    writeFileSync(path.join(environment, this.receipt), "");
+    // Another window may still run the one that was in use, or be in the middle of an install.
+    const isOld = (folder: string) =>
+      existsSync(path.join(folder, this.receipt)) || Date.now() - statSync(folder).mtimeMs > KEPT_MILLISECONDS;
+    await Promise.all(
+      this.environments.filter((folder) => ![environment, inUse].includes(folder) && isOld(folder)).map(remove),
+    );
+  }
+
+  private get current(): string | undefined {
+    return this.environments.find((folder) => existsSync(path.join(folder, this.receipt)));
+  }
+
+  /** The newest comes first. */
+  private get environments(): string[] {
+    const names = existsSync(this.storage)
+      ? readdirSync(this.storage).filter((name) => /^server(-\d+)?$/.test(name))
+      : [];
+    return names
+      .sort()
+      .reverse()
+      .map((name) => path.join(this.storage, name));
+  }
+
+  /** It is named after the wheel's content, so an outdated install is not used. */
   private get receipt(): string {
-    return path.join(this.environment, `${path.basename(this.wheel)}.installed`);
-  }
-
-  private program(name: string): string {
-    return path.join(this.environment, WINDOWS ? "Scripts" : "bin", WINDOWS ? `${name}.exe` : name);
-  }
-
-  private async python(): Promise<string> {
-    for (const python of PYTHONS.flatMap((name) => onPath(name) ?? [])) {
-      if (
-        await this.run(python, ["-I", "-c", IS_SUPPORTED]).then(
-          () => true,
-          () => false,
-        )
-      ) {
-        return python;
-      }
-    }
-    throw new Error("No Python 3.11 to 3.14 with venv is on PATH. Install one, then run Waypost: Install Server.");
-  }
-
-  private async pipInstall(requirement: string): Promise<void> {
-    await this.run(this.program("python"), ["-I", "-m", "pip", "install", requirement]).catch(() => {
-      throw new Error("pip could not install the server. Check your network and proxy; the log has pip's output.");
-    });
-  }
-
-  private async run(program: string, args: string[]): Promise<void> {
-    this.log.info(`Running ${program} ${args.join(" ")}`);
-    const running = promisify(execFile)(program, args, { cwd: this.environment, maxBuffer: 1 << 26 });
-    for (const stream of [running.child.stdout, running.child.stderr]) {
-      stream?.on("data", (chunk) => this.log.info(String(chunk).trimEnd()));
-    }
-    await running;
+    return (this.receiptName ??= `${createHash("sha256").update(readFileSync(this.wheel)).digest("hex").slice(0, 16)}.installed`);
   }
 }
 
-/** Relative entries of PATH are passed over: they could lead into the workspace. */
-function onPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  return folders.map((folder) => path.join(folder, WINDOWS ? `${name}.exe` : name)).find(isExecutable);
+function program(environment: string, name: string): string {
+  return path.join(environment, WINDOWS ? "Scripts" : "bin", WINDOWS ? `${name}.exe` : name);
 }
 
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+async function remove(folder: string): Promise<void> {
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
 }

@@ -13,11 +13,14 @@ export function complain(error: unknown): void {
   });
 }
 
-export async function withNotification(doing: string, work: () => Promise<void>): Promise<void> {
-  await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: `Waypost: ${doing}` },
-    work,
-  );
+/** Shows work that the user can cancel. */
+export async function withNotification<T>(doing: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const options = { location: vscode.ProgressLocation.Notification, title: defused(doing), cancellable: true };
+  return vscode.window.withProgress(options, (_progress, token) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return work(controller.signal);
+  });
 }
 
 function defused(message: string): string {

@@ -1,11 +1,20 @@
-/** The server's life: starting it, asking it, and showing its state in the status bar. */
+/** The server's life: installing it, starting it, asking it, and showing its state in the status bar. */
 
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { Installation } from "./installation";
-import { withNotification } from "./notices";
+import { complain, withNotification } from "./notices";
 import type { Requests } from "./protocol";
+
+const SIZE = "about 350 MB";
+const SECONDS_BEFORE_RESTART = 60;
 
 /** Tells the server that results are shown here, not through diagnostics and messages. */
 const OWN_VIEWS: StaticFeature = {
@@ -17,16 +26,28 @@ const OWN_VIEWS: StaticFeature = {
   clear: () => undefined,
 };
 
+/** The library would show a failure several times over, in its own words. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("Waypost", { log: true });
-  private readonly installation: Installation;
+  readonly installation: Installation;
+  /** The program that is running. */
+  program?: string;
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
   private readonly status = vscode.window.createStatusBarItem("waypost", vscode.StatusBarAlignment.Right);
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private installing?: Promise<boolean>;
 
   constructor(context: vscode.ExtensionContext) {
     this.installation = new Installation(context, this.log);
     this.status.name = "Waypost";
-    context.subscriptions.push(this.log, this.status);
+    context.subscriptions.push(this.log, this.status, this.started);
   }
 
   async ask<Name extends keyof Requests>(
@@ -44,7 +65,7 @@ export class Server {
   async restart(): Promise<void> {
     const starting = this.stop().then(() => this.start());
     this.client = starting.catch(() => undefined);
-    await starting;
+    if (await starting) this.started.fire();
   }
 
   /** The server then asks for the settings itself. */
@@ -56,73 +77,99 @@ export class Server {
     await (await this.client)?.dispose().catch(() => undefined);
   }
 
-  async install(): Promise<void> {
-    await this.stop();
-    await withNotification("installing the server", () => this.installation.install());
-    await this.restart();
-  }
-
-  /** In a terminal, where its progress and its verdict stay to be read. */
-  async train(): Promise<void> {
-    const folders = vscode.workspace.workspaceFolders ?? [];
-    const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
-    const program = this.installation.find();
-    if (!program || folders.length === 0) {
-      throw new Error("Training needs an open folder and the server. Run Waypost: Install Server.");
-    }
-    if (folder) {
-      await withNotification("installing TensorFlow", () => this.installation.prepareTraining(program));
-      const reports = vscode.workspace.getConfiguration("waypost").get<string[]>("reports", []);
-      const execution = new vscode.ProcessExecution(program, [
-        "train",
-        ...reports.map((file) => `--reports=${file}`),
-        "--root=.",
-      ]);
-      await vscode.tasks.executeTask(new vscode.Task({ type: "process" }, folder, "Train", "Waypost", execution));
-    }
+  /** There is one install at a time, and the old server runs until it has succeeded. False means cancelled. */
+  install(withTraining = false): Promise<boolean> {
+    const doing = withTraining ? "installing TensorFlow (2.2 GB)" : `installing the server (${SIZE})`;
+    const work = async () => {
+      if (!this.program) this.show("$(sync~spin)", "Installing", ": Installing");
+      const done = await withNotification(doing, (signal) =>
+        this.installation.install(withTraining, signal).then(
+          () => true,
+          (error: unknown) => (signal.aborted ? false : Promise.reject(error as Error)),
+        ),
+      );
+      if (done) await this.restart();
+      return done;
+    };
+    return (this.installing ??= work().finally(() => {
+      this.installing = undefined;
+      if (!this.program) this.showInstallButton();
+    }));
   }
 
   private async start(): Promise<LanguageClient | undefined> {
-    this.show("$(warning)", "Not running");
+    this.onStopped();
     const command = this.installation.find();
     if (!command) {
       this.offerInstall();
       return undefined;
     }
     this.log.info(`Starting ${command}`);
-    const client = new LanguageClient(
-      "waypost",
-      "Waypost",
-      { command, args: ["serve"], options: { cwd: homedir() } },
-      {
-        documentSelector: [
-          { scheme: "file", language: "java" },
-          { scheme: "file", pattern: "**/*.{kt,kts,scala,groovy,gradle}" },
-          { scheme: "file", pattern: "**/*.properties" },
-        ],
-        outputChannel: this.log,
-        middleware: { handleWorkDoneProgress: (_token, progress) => this.showProgress(progress) },
-      },
-    );
-    client.registerFeature(OWN_VIEWS);
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Stopped) this.show("$(warning)", "Not running");
-      else if (newState === State.Starting) this.show("$(sync~spin)", "Starting");
-    });
-    await client.start().catch(() => {
+    this.show("$(sync~spin)", "Starting");
+    try {
+      const client = await this.connect(command);
+      this.program = command;
+      return client;
+    } catch {
+      this.onStopped();
       throw new Error(`${command} did not start. The log says why; reinstall it, or set waypost.server.path.`);
+    }
+  }
+
+  private connect(command: string): Promise<LanguageClient> {
+    const since = Date.now();
+    return new Promise((resolve, reject) => {
+      const closed = () => {
+        reject(new Error("closed"));
+        if (this.program) this.onCrash(Date.now() - since > SECONDS_BEFORE_RESTART * 1000);
+        return { action: CloseAction.DoNotRestart, handled: true };
+      };
+      const client = new QuietClient(
+        "waypost",
+        "Waypost",
+        { command, args: ["serve"], options: { cwd: homedir() } },
+        {
+          documentSelector: [
+            { scheme: "file", language: "java" },
+            { scheme: "file", pattern: "**/*.{kt,kts,scala,groovy,gradle,properties}" },
+          ],
+          outputChannel: this.log,
+          revealOutputChannelOn: RevealOutputChannelOn.Never,
+          markdown: { isTrusted: { enabledCommands: ["waypost.dismissSuggestion"] } },
+          middleware: { handleWorkDoneProgress: (_token, progress) => this.showProgress(progress) },
+          initializationFailedHandler: () => false,
+          errorHandler: { error: () => ({ action: ErrorAction.Continue, handled: true }), closed },
+        },
+      );
+      client.registerFeature(OWN_VIEWS);
+      client.start().then(() => resolve(client), reject);
     });
-    return client;
+  }
+
+  /** A server that crashes soon after its start would do so again. */
+  private onCrash(hadRunLong: boolean): void {
+    this.onStopped();
+    if (hadRunLong) this.restart().catch(complain);
+    else complain("The server has stopped. The log says why; Waypost: Restart Server starts it again.");
+  }
+
+  private onStopped(): void {
+    this.program = undefined;
+    this.show("$(warning)", "Not running", ": Not running");
   }
 
   private offerInstall(): void {
-    this.status.text = "$(cloud-download) Install Waypost";
-    this.status.tooltip = "Click to install Waypost's server.";
-    this.status.command = "waypost.installServer";
-    const message = "Waypost needs its server. It can be installed into the extension's own storage with pip.";
+    this.showInstallButton();
+    const message = `Waypost needs its server. pip can install it into the extension's own storage (${SIZE}).`;
     void vscode.window.showInformationMessage(message, "Install").then((choice) => {
       if (choice) void vscode.commands.executeCommand("waypost.installServer");
     });
+  }
+
+  private showInstallButton(): void {
+    this.status.text = "$(cloud-download) Install Waypost";
+    this.status.tooltip = `Click to install Waypost's server (${SIZE}).`;
+    this.status.command = "waypost.installServer";
   }
 
   private showProgress(progress: { kind: string; message?: string }): void {

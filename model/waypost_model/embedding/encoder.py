@@ -15,7 +15,7 @@ from waypost_model.parallel import chunks
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MOST_TOKENS = 48
-BATCH = 7
+BATCH = 4
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_<>\[\]]")
 

@@ -59,6 +59,7 @@ class Outline:
     package: str
     declarations: list[Declaration]
     """In the order of the source, so a type comes before its members."""
+    root: Node | None = None
 
 
 class Details(NamedTuple):

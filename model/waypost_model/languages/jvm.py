@@ -38,6 +38,8 @@ def erased(type_name: str) -> str:
 def as_java_type(written: str) -> str:
     """Spell one of Kotlin's or Scala's types as Java does, so that signatures compare across languages."""
     written = " ".join(written.split())
+    if written.endswith("..."):
+        return as_java_type(written[:-3]) + "..."
     if array := _ARRAY.fullmatch(written):
         return as_java_type(array[1] or array[2]) + "[]"
     name, bracket, arguments = written.partition("<")

@@ -33,7 +33,7 @@ def _parse(text: str) -> Outline:
         root = root if retried.has_error else retried
     headers = children_of_type(root, "package_header")
     package = text_of(headers[0].named_child(0)).replace("`", "") if headers else ""
-    return Outline(package, list(declared_in(_SYNTAX, root)))
+    return Outline(package, list(declared_in(_SYNTAX, root)), root)
 
 
 def _name_of(node: Node) -> Node | None:
@@ -120,4 +120,4 @@ _SYNTAX = DeclarationSyntax(
     is_interface=lambda node: bool(children_of_type(node, "interface")),
 )
 
-KOTLIN = Language("Kotlin", (".kt",), _parse, TEST_OR_SPEC_NAME, _method_in_frame, _details_of)
+KOTLIN = Language("Kotlin", (".kt",), _parse, TEST_OR_SPEC_NAME, _method_in_frame, _details_of, creation="")

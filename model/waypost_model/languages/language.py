@@ -19,3 +19,6 @@ class Language:
     """From the class and the method that a stack frame prints, to the method's name in the source."""
     details: Callable[[Declaration], Details] | None = None
     """Describes a declaration for its callers. Without it, the language has no components."""
+    statement_end: str = ""
+    creation: str = "new "
+    """What stands before a class's name in a call of its constructor."""

@@ -26,7 +26,7 @@ def _parse(text: str) -> Outline:
     package = ".".join(
         text_of(clause.child_by_field_name("name")) for clause in children_of_type(root, "package_clause")
     )
-    return Outline(package, list(declared_in(_SYNTAX, root)))
+    return Outline(package, list(declared_in(_SYNTAX, root)), root)
 
 
 def _name_of(node: Node) -> Node | None:

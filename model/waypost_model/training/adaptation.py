@@ -38,8 +38,7 @@ class Adaptation:
 
 def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Adaptation:
     """The older cases train the word vectors, DeepLoc and the ranker. The newest judge."""
-    if len(cases) < FEWEST_CASES:
-        raise InputError(f"too little history: {len(cases)} usable fixes, and training needs {FEWEST_CASES}")
+    require_enough(cases)
     from waypost_model.training.deeploc_fit import fit_deeploc
     from waypost_model.training.ranker_fit import adapt_ranker, calibrated
 
@@ -63,6 +62,11 @@ def adapt(replay: Replay, cases: Sequence[Case], in_use: Model, seed: int) -> Ad
     measure = summarize_production if any(outcome.production for outcome in outcomes[0]) else summarize
     before, after = map(measure, outcomes)
     return Adaptation(trained, before, after)
+
+
+def require_enough(cases: Sequence[Case]) -> None:
+    if len(cases) < FEWEST_CASES:
+        raise InputError(f"too little history: {len(cases)} usable fixes, and training needs {FEWEST_CASES}")
 
 
 def _documents(case: Case, corpus: Corpus) -> list[Keys]:

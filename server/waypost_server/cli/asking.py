@@ -1,6 +1,7 @@
 """How a command calls the service."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,11 +15,17 @@ Answer = TypeVar("Answer")
 
 
 def ask(root: Path, handler: Callable[["Session", Params], Answer], params: Params, **paths: Sequence[Path]) -> Answer:
-    """Answer one request, and show the progress of any indexing. `paths` are settings that flags add to."""
+    with batch_session(root, **paths) as session:
+        return handler(session, params)
+
+
+@contextmanager
+def batch_session(root: Path, **paths: Sequence[Path]) -> Iterator["Session"]:
+    """It shows the progress of any indexing. `paths` are settings that flags add to."""
     from waypost_server.service.session import BatchSession
 
     with progress_bars() as progress:
-        return handler(BatchSession(root, as_overrides(**paths), progress), params)
+        yield BatchSession(root, as_overrides(**paths), progress)
 
 
 def as_overrides(**paths: Sequence[Path]) -> dict[str, list[str]]:

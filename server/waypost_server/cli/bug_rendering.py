@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from waypost_server.cli.terminal import clickable, printable, styled
+from waypost_server.service.commits import SuspectCommit
 from waypost_server.service.localization import Localized, SuspectFile
+from waypost_server.service.opinions import SecondOpinion
 
 FILES_IN_DETAIL = 3
 _PREVIEW_WIDTH = 90
@@ -30,6 +32,19 @@ def localization_lines(answer: Localized) -> Iterator[str]:
         yield f"  {styled(fix.commit[:10], fg='yellow')} {fix.date} {printable(fix.subject[:100])}"
         names = ", ".join(path.rpartition("/")[2] for path in fix.files[:5])
         yield f"    {styled(names + (', ...' if len(fix.files) > 5 else ''), dim=True)}"
+
+
+def commit_lines(commits: list[SuspectCommit]) -> Iterator[str]:
+    yield from ["", styled("Suspect commits" if commits else "No commit is a suspect.", bold=True)]
+    for each in commits:
+        yield f"  {styled(each.commit[:10], fg='yellow')} {each.date} {styled(each.author, fg='cyan')}  {printable(each.subject[:100])}"
+        yield f"    {styled('; '.join(each.reasons), dim=True)}"
+
+
+def opinion_lines(opinion: SecondOpinion) -> Iterator[str]:
+    yield from ["", styled(f"Second opinion, from {opinion.model}", bold=True), f"  {printable(opinion.reason)}"]
+    for rank, file in enumerate(opinion.files, 1):
+        yield f"  {rank}. {printable(file.path)}  {styled(f'(number {file.rank} for Waypost)', dim=True)}"
 
 
 def measure_lines(rows: Mapping[str, Mapping[str, float]]) -> Iterator[str]:

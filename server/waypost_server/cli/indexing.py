@@ -1,4 +1,4 @@
-"""`waypost index`, `status` and `serve`."""
+"""`waypost index`, `status`, `serve` and `mcp`."""
 
 import os
 from pathlib import Path
@@ -67,7 +67,16 @@ def serve() -> None:
     run(reader, writer)
 
 
-COMMANDS = (index, status, serve)
+@click.command()
+@options.root
+def mcp(root: Path) -> None:
+    """Run the MCP server for coding agents on standard input and output."""
+    from waypost_server.mcp.server import run
+
+    run(root)
+
+
+COMMANDS = (index, status, serve, mcp)
 
 
 def _require_code(session: "Session") -> None:

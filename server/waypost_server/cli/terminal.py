@@ -27,6 +27,10 @@ def styled(text: str, **style: Any) -> str:
     return click.style(printable(text), **style)
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines).rstrip())
+
+
 def print_json(answer: object) -> None:
     import msgspec
 
@@ -70,6 +74,7 @@ def progress_bars() -> Iterator[Progress]:
         if title not in tasks:
             tasks[title] = bars.add_task(printable(title))
         bars.update(tasks[title], completed=done, total=total, visible=done < total)
+        bars.stop() if bars.finished else bars.start()  # a live display would overwrite what is printed next
 
     try:
         yield report

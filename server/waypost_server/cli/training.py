@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from waypost_model.errors import InputError
-from waypost_model.progress import Progress
+from waypost_model.progress import Progress, silent
 from waypost_server.cli import options
 from waypost_server.cli.asking import as_overrides
 from waypost_server.cli.terminal import print_json, print_notes, printable, progress_bars
 
 if TYPE_CHECKING:
+    from waypost_model.evaluation.cases import Case
     from waypost_model.evaluation.replay import Replay
 
 OWN_FIXES_TO_REPLAY = 200
@@ -72,21 +73,26 @@ def evaluate(
 @click.command()
 @_cases
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
+@click.option("--dry-run", is_flag=True, help="Only say whether there is enough to train on. This needs no extra.")
 @click.option("--forget", is_flag=True, help="Go back to the shipped weights.")
 @options.root
 @options.reports
 @options.as_json
 def train(
-    cases_file: Path | None, seed: int, forget: bool, root: Path, reports: tuple[Path, ...], as_json: bool
+    cases_file: Path | None,
+    seed: int,
+    dry_run: bool,
+    forget: bool,
+    root: Path,
+    reports: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Fit the ranking to this repository's past fixes, and the facet vectors to its catalog.
 
     It learns from the older fixes, is checked on the newest, and is adopted only if it ranks those better.
     Cases in a split named test are left alone. It needs the `train` extra.
     """
-    from waypost_model.evaluation.cases import read_cases
-    from waypost_model.evaluation.own_fixes import own_fixes
-    from waypost_model.training.adaptation import MOST_CASES, adapt
+    from waypost_model.training.adaptation import adapt
     from waypost_server.cli.bug_rendering import measure_lines
     from waypost_server.workspace import trained_models
 
@@ -94,14 +100,19 @@ def train(
         trained_models.forget(root)
         click.echo("The shipped weights are in use.")
         return
+    if dry_run:
+        count = len(_training_cases(_replay(root, reports, silent), cases_file))
+        print_json({"cases": count}) if as_json else click.echo(
+            f"It would learn from {count:,} fixes, in some minutes."
+        )
+        return
     entries = _refit_facet_vectors(root, seed)
     if entries:
         print_notes([f"The facet vectors are refitted on the catalog's {entries:,} entries."])
     try:
         with progress_bars() as progress:
             replay = _replay(root, reports, progress)
-            cases = read_cases(cases_file) if cases_file else own_fixes(root, MOST_CASES, replay.past_reports)
-            cases = [case for case in cases if case.split != "test"][-MOST_CASES:]
+            cases = _training_cases(replay, cases_file)
             result = adapt(replay, cases, trained_models.model_for(root).weights, seed)
     except InputError as error:
         if cases_file or not entries:
@@ -116,6 +127,16 @@ def train(
     verdict = "Adopted: it ranks the newest fixes better." if result.is_better else "Not adopted: it is no better."
     answer = {**rows, "adopted": result.is_better, "catalogEntries": entries}
     print_json(answer) if as_json else click.echo("\n".join([*measure_lines(rows), verdict]))
+
+
+def _training_cases(replay: "Replay", cases_file: Path | None) -> list["Case"]:
+    from waypost_model.evaluation.cases import read_cases
+    from waypost_model.evaluation.own_fixes import own_fixes
+    from waypost_model.training.adaptation import MOST_CASES, require_enough
+
+    cases = read_cases(cases_file) if cases_file else own_fixes(replay.root, MOST_CASES, replay.past_reports)
+    require_enough(cases := [case for case in cases if case.split != "test"][-MOST_CASES:])
+    return cases
 
 
 def _refit_facet_vectors(root: Path, seed: int) -> int:

@@ -1,12 +1,16 @@
 """Code actions, which bring Waypost's commands to editors that have no plugin for it."""
 
+import msgspec
 from lsprotocol import types as lsp
 
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.confinement import inside
 from waypost_model.languages import has_components
 from waypost_server.lsp.connection import Connection
+from waypost_server.lsp.hover import dismissal_of
+from waypost_server.service.params import DocumentPosition
 from waypost_server.service.positions import Position, Range, text_within
+from waypost_server.service.reuse import suggest
 from waypost_server.service.uris import path_of
 
 SHORTEST_REPORT = 8
@@ -31,6 +35,13 @@ def _commands(ls: Connection, uri: str, selection: lsp.Range) -> list[lsp.Comman
         place = {"uri": uri, "position": {"line": span.start.line, "character": 0}}
         command = "waypost.addToCatalog" if ls.has_own_views else "waypost/catalogAdd"
         commands.append(lsp.Command("Add to Waypost catalog", command, arguments=[{"location": place}]))
+    if in_workspace and not ls.has_own_views:
+        subject, components = msgspec.structs.astuple(suggest(ls.session, DocumentPosition(uri, span.start)))
+        for found in components:
+            title = f"Never suggest {found.short_name} here"
+            commands.append(
+                lsp.Command(title, "waypost/dismissSuggestion", arguments=[dismissal_of(uri, subject, found)])
+            )
     if ls.marked:
         commands.append(lsp.Command("Clear Waypost results", "waypost/clearResults"))
     return commands

@@ -1,7 +1,11 @@
 """The hover: components that already do the job of the one being declared."""
 
+import json
 import re
+from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
+from urllib.parse import quote
 
 from lsprotocol import types as lsp
 
@@ -23,16 +27,24 @@ async def hover(ls: Connection, params: lsp.HoverParams) -> lsp.Hover | None:
     if not path_of(cursor.uri) or not (found := await ls.compute(partial(suggest, ls.session, cursor))).components:
         return None
     components = found.components
+    dismissals = [dismissal_of(cursor.uri, found.subject, each) for each in components] if ls.has_own_views else []
     if _prefers_markdown(ls.client_capabilities):
-        return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, as_markdown(components)))
+        return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, as_markdown(components, dismissals)))
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, as_plain_text(components)))
 
 
-def as_markdown(components: list[FoundComponent]) -> str:
+def dismissal_of(uri: str, subject: str, found: FoundComponent) -> dict[str, str]:
+    return {"uri": uri, "subject": subject, "component": found.name}
+
+
+def as_markdown(components: list[FoundComponent], dismissals: Sequence[dict[str, str]] = ()) -> str:
+    """Only Waypost's own extension knows the command that dismisses."""
     items = []
-    for found in components:
+    for found, dismissal in zip_longest(components, dismissals):
         target = found.uri.replace("(", "%28").replace(")", "%29") + _line_fragment(found)
         heading = f"[{_escaped(found.short_name)}]({target}) \N{EM DASH} {_escaped(found.provenance)}"
+        if dismissal:
+            heading += f" \N{MIDDLE DOT} [Dismiss](command:waypost.dismissSuggestion?{quote(json.dumps([dismissal]), safe='')})"
         signature = found.signature and f"`{_one_line(found.signature).replace('`', '')}`"
         items.append("- " + "  \n  ".join(filter(None, [heading, signature, _escaped(found.summary)])))
     return "\n\n".join([f"**{TITLE}**", *items])

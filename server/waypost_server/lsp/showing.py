@@ -5,14 +5,19 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
+from waypost_model.confinement import real_path
 from waypost_model.languages.paths import file_stem
+from waypost_model.storage import replacing
 from waypost_server.lsp.connection import Connection
+from waypost_server.service.briefs import Briefed
 from waypost_server.service.catalog import Entries, LookedUp
+from waypost_server.service.commits import CommitDiff, SuspectCommits
 from waypost_server.service.components import Found
 from waypost_server.service.localization import Localized
 from waypost_server.service.positions import Position, Range
 from waypost_server.service.reuse import Checked
 from waypost_server.service.status import Status
+from waypost_server.workspace.caches import cache_for
 
 NAMES_IN_MESSAGE = 5
 _FILE_START = Range(Position(0), Position(0))
@@ -53,6 +58,14 @@ def show(ls: Connection, answer: object) -> None:
                 for entry in entries[:NAMES_IN_MESSAGE]
             )
             ls.tell(f"{answer.message} {'Nearest: ' if entries and entries[0].differs else ''}{places}")
+        case Briefed():
+            _show_text(ls, "brief.md", answer.brief)
+        case CommitDiff():
+            _show_text(ls, "commit.diff", answer.text)
+        case SuspectCommits(suspect_commits=commits):
+            ls.tell(
+                "  ".join(f"{c.commit[:10]} {c.author}: {c.subject[:60]}" for c in commits) or "No commit is a suspect."
+            )
         case Status():
             state = f"pending: {', '.join(answer.pending)}" if answer.pending else "ready"
             ls.tell(f"{answer.files:,} files; {state}")
@@ -79,9 +92,23 @@ def _show_marks(ls: Connection, marks: list[_Mark], remarks: list[str]) -> None:
         ls.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
     names = (f"{rank}. {mark.name}" for rank, mark in enumerate(marks[:NAMES_IN_MESSAGE], 1))
     ls.tell("  ".join(filter(None, [*names, *remarks])))
+    if marks and marks[0].uri in by_file:
+        _open(ls, marks[0].uri, marks[0].range)
+
+
+def _show_text(ls: Connection, name: str, text: str) -> None:
+    """A message is too small for it, so it is opened as a file. The message names that file."""
+    file = cache_for(real_path(ls.session.root_of(None))) / name
+    with replacing(file) as stream:
+        stream.write(text.encode(errors="replace"))
+    ls.tell(f"written to {file}")
+    _open(ls, file.as_uri(), _FILE_START)
+
+
+def _open(ls: Connection, uri: str, selection: Range) -> None:
     window = ls.client_capabilities.window
-    if marks and marks[0].uri in by_file and window and window.show_document and window.show_document.support:
-        ls.window_show_document(lsp.ShowDocumentParams(marks[0].uri, take_focus=True, selection=_range(marks[0].range)))
+    if window and window.show_document and window.show_document.support:
+        ls.window_show_document(lsp.ShowDocumentParams(uri, take_focus=True, selection=_range(selection)))
 
 
 def _range(span: Range) -> lsp.Range:

@@ -55,6 +55,8 @@ class Entries(msgspec.Struct):
     message: str
     entries: list[Listed]
     changed: bool = False
+    exists: bool = False
+    """Whether what was to be added is there already."""
 
 
 class LookedUp(msgspec.Struct):

@@ -48,6 +48,8 @@ class EntryParams(CatalogParams):
 class CatalogAdd(EntryParams):
     name: str = ""
     summary: str = ""
+    dry_run: bool = False
+    """Only say what would be added."""
 
 
 class CatalogChange(EntryParams):
@@ -68,7 +70,9 @@ def add(session: Session, params: CatalogAdd) -> Entries:
             is_same = existing.entry.name == entry.name or not declared.name or parsed
             if existing.entry.location == entry.location and not existing.missing and is_same:
                 message = f"{existing.entry.name} already exists in the catalog; `waypost catalog edit` changes it."
-                return Entries(message, [listed(root, existing)])
+                return Entries(message, [listed(root, existing)], exists=True)
+        if params.dry_run:
+            return Entries(f"This would add {entry.name}.", [listed(root, track(entry, code))])
         if parsed:
             entry = _with_derived_values(session, root, entry, parsed, edit.sheet)
         with naming(CATALOG_FILE):

@@ -10,7 +10,7 @@ from waypost_model.components.search.results import Result
 from waypost_model.languages.declarations import Kind
 from waypost_server.service.positions import Position, Range, width
 from waypost_server.service.uris import location_uri
-from waypost_server.workspace.caches import cache_for
+from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for
 
 
 class Call(msgspec.Struct, rename="camel"):
@@ -23,7 +23,6 @@ class Call(msgspec.Struct, rename="camel"):
     package: str = ""
     member: str = ""
     """The name of the method. It is empty for a type or a constructor."""
-    is_instantiable: bool = True
 
 
 class Overload(msgspec.Struct):
@@ -47,12 +46,13 @@ class FoundComponent(msgspec.Struct, rename="camel"):
     uses: int
     library_uses: int
     call: Call | None
-    overloads: list[Overload] = []
+    overloads: list[Overload]
+    package: str
 
     @property
     def short_name(self) -> str:
         """A type keeps its package, which is all that tells namesakes apart."""
-        is_member = self.call and self.kind != "type" and self.name.startswith(f"{self.call.import_name}.")
+        is_member = self.kind in ("method", "constructor") and self.name.startswith(self.package)
         return ".".join(self.name.split(".")[-2:]) if is_member else self.name
 
     @property
@@ -66,7 +66,7 @@ class FoundComponent(msgspec.Struct, rename="camel"):
 def found_component(result: Result, encoding: str) -> FoundComponent:
     component, source, facets = result.component, result.source, result.facets
     if source.origin is Origin.LIBRARY:
-        uri = Library(source.location).on_disk(component.path, cache_for(source.location) / "sources").as_uri()
+        uri = Library(source.location).on_disk(component.path, cache_for(source.location) / READ_ONLY_COPIES).as_uri()
     else:
         uri = location_uri(source.location, component.path)
     overloads = (each for each in result.overloads if each.path == component.path)
@@ -85,6 +85,7 @@ def found_component(result: Result, encoding: str) -> FoundComponent:
         uses=result.uses,
         library_uses=result.public_uses,
         call=_call(component),
+        package=component.package,
         overloads=[Overload(each.signature, name_range(each, encoding), _call(each)) for each in overloads],
     )
 
@@ -96,7 +97,7 @@ def name_range(component: Component, encoding: str) -> Range:
 
 
 def _call(component: Component) -> Call | None:
-    """An entry of the catalog that is not code has none."""
+    """There is none for what is not code, or for a constructor that only a subclass or an outer instance can call."""
     code = _as_in_code(component)
     member, parameters = code.simple_name * (code.kind is Kind.METHOD), list(code.parameter_names)
     call = Call(
@@ -106,9 +107,8 @@ def _call(component: Component) -> Call | None:
         parameters,
         code.package,
         member,
-        code.is_instantiable,
     )
-    return call if code.returns else None
+    return call if code.returns and (code.kind is not Kind.CONSTRUCTOR or code.is_instantiable) else None
 
 
 def _as_in_code(component: Component) -> Component:

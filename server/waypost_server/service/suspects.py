@@ -106,7 +106,7 @@ def _scopes(session: Session, snapshot: Snapshot, params: BugParams, partial: bo
         roots = ", ".join(str(folder.root) for folder in snapshot.folders)
         raise InputError(NO_CODE.format(roots) if roots else "no folder is open")
     included, excluded = (
-        [globs] if isinstance(globs, str) else globs or [] for globs in (params.included, params.exclude)
+        [globs] if isinstance(globs, str) else list(globs or ()) for globs in (params.included, params.exclude)
     )
     scopes = []
     for folder, at, since in _with_revisions(folders, params):
@@ -153,7 +153,10 @@ def _with_revisions(
 
 def _from(root: Path, globs: list[str]) -> list[str]:
     """A glob may be an absolute path, as a file manager or a shell gives it."""
-    return [f"/{Path(glob).relative_to(root).as_posix()}" if root in Path(glob).parents else glob for glob in globs]
+    return [
+        "/".join(["", *Path(glob).relative_to(root).parts]) or "**" if Path(glob).is_relative_to(root) else glob
+        for glob in globs
+    ]
 
 
 def _merged(

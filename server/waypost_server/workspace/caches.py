@@ -15,6 +15,9 @@ from waypost_model.storage import make_private_folder, replacing
 CACHED_MODELS = "model-*.npz"
 """Version 0.3.0 kept a trained model in the cache. It is the user's, and stays there until it can be moved."""
 
+READ_ONLY_COPIES = "waypost-read-only"
+"""The extension has VS Code open whatever is in a folder of this name as read-only."""
+
 _MARKER = "waypost-source"
 
 

@@ -71,7 +71,9 @@ class EncoderLoader(Job):
             return "it is being downloaded in the background, 23 MB, once"
         title = f"Downloading the sentence encoder ({downloads.REPOSITORY}, 23 MB, once)"
         progress(title, 0, 1)
+        self.is_optional = True
         yield in_background(process.wait)
+        self.is_optional = False
         progress(title, 1, 1)
         return downloads.recent_failure(folder)
 

@@ -40,6 +40,8 @@ class Job(ABC):
     priority: Priority
     root: Path | None = None
     """It gets only the events of this folder or library. With None, it gets those of all."""
+    is_optional: bool = False
+    """Whether answers are good enough without its present run, so that nobody need wait for it."""
     note: str = ""
     """What the user should know about its last run."""
     inputs: Mapping[Path, FileSignature] = {}

@@ -14,7 +14,7 @@ from waypost_model.languages.paths import folder_of
 from waypost_model.localize.corpus import Corpus
 from waypost_server.workspace.classpath.build_files import PROJECT_FILES
 from waypost_server.workspace.classpath.dependencies import Classpath
-from waypost_server.workspace.job import FileSignature
+from waypost_server.workspace.job import FileSignature, Priority
 from waypost_server.workspace.settings import Settings
 
 
@@ -73,6 +73,9 @@ class Snapshot:
     settings: Settings = field(default_factory=Settings)
     pending: tuple[str, ...] = ()
     """The titles of the jobs that have work to do."""
+    running: frozenset[Priority] = frozenset(Priority)
+    """The priorities of those among them that are not failing again and again."""
+    is_watched: bool = True
     is_behind: bool = False
     """Whether there are events that no job has seen yet."""
     failures: tuple[str, ...] = ()
@@ -86,6 +89,10 @@ class Snapshot:
     @property
     def is_ready(self) -> bool:
         return not (self.pending or self.is_behind)
+
+    def has_settled(self, needs: Collection[Priority]) -> bool:
+        """Say whether waiting longer would bring nothing more."""
+        return not self.is_behind and self.running.isdisjoint({*needs, Priority.WATCHING})
 
     def folder_of(self, file: Path) -> FolderSnapshot | None:
         around = [folder for folder in self.folders if inside(folder.root, file)]

@@ -26,7 +26,7 @@ from waypost_model.localize.corpus import Corpus
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress, silent
 from waypost_model.storage import make_private_folder, replacing
-from waypost_server.workspace.caches import cache_for
+from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for
 from waypost_server.workspace.discovery import counted_paths, is_source
 from waypost_server.workspace.snapshot import FolderSnapshot
 from waypost_server.workspace.texts import read_source
@@ -51,7 +51,9 @@ class Version:
     def file(self, path: str) -> Path:
         """Return a file that an editor can open. One that differs from the working tree's is a read-only copy."""
         copies = (
-            cache_for(real_path(self.folder.root)) / "versions" / str(self.commit)[:10] if path in self.blobs else None
+            cache_for(real_path(self.folder.root)) / READ_ONLY_COPIES / str(self.commit)[:10]
+            if path in self.blobs
+            else None
         )
         if copies is None or (copy := inside(copies, path)) is None:
             return self.folder.root / path

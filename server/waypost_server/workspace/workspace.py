@@ -109,17 +109,24 @@ class Workspace:
         failures = [state.problem for state in pending.values() if state.problem]
         problems = [problem for settings in self._all_settings() for problem in settings.problems]
         notes = [job.note for job in jobs if job.note and job.priority is not Priority.FILES]
+        library_problems = {path: each.problem for path, each in self.libraries.by_location.items() if each.problem}
+        named = {path for settings in self._all_settings() for path in settings.libraries}
         self._components = self._component_corpus()
         return Snapshot(
             folders=folders,
             components=self._components,
             settings=self._settings.settings,
             pending=tuple(dict.fromkeys(job.title for job in pending)),
+            running=frozenset(
+                j.priority for j, s in pending.items() if s.failures < MOST_ATTEMPTS and not j.is_optional
+            ),
+            is_watched=not watching,
             failures=tuple(failures),
             notes=tuple(dict.fromkeys([*failures, *notes, *problems])),
-            library_problems={path: each.problem for path, each in self.libraries.by_location.items() if each.problem},
+            library_problems=library_problems,
             warnings=(
                 *problems,
+                *(f"The library {path} is left out: {why}." for path, why in library_problems.items() if path in named),
                 *watching.values(),
                 *(s.problem for s in pending.values() if s.failures >= MOST_ATTEMPTS),
             ),

@@ -50,13 +50,13 @@ def test_a_folder_that_the_user_named_is_left_alone(shop, cache, encoder_folder,
     assert (folder / MODEL_FILE).read_bytes() == b"junk"
 
 
-def test_without_a_working_runtime_words_answer(shop):
+def test_without_a_working_runtime_static_vectors_answer(shop):
     answer = shop.json(*QUERY, command=waypost_with("import sys; sys.modules['onnxruntime'] = None"))
     assert answer["components"][0]["name"] == READ_STRING
     assert "runtime does not load" in answer["notes"][0]
 
 
-def test_with_downloads_turned_off_words_answer(shop):
+def test_with_downloads_turned_off_static_vectors_answer(shop):
     shop.put(".waypost/config.toml", "download = false")
     answer = shop.json(*QUERY, env={"WAYPOST_ENCODER": ""})
     assert answer["components"][0]["name"] == READ_STRING

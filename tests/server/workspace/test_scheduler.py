@@ -29,15 +29,15 @@ FAULTS = {
     "git's listing": (f"{WORKSPACE}.discovery._ls_files", GitError("injected")),
     "reading a file": (f"{WORKSPACE}.indexers.files.source_bytes", OSError(errno.EIO, "injected")),
     "parsing a file": ("waypost_model.index.files.outline_of", MemoryError("injected")),
-    "building a segment": (f"{WORKSPACE}.indexers.files.segment_of", MemoryError("injected")),
+    "building a segment": ("waypost_model.index.segment.Segment.of_columns", MemoryError("injected")),
     "merging segments": ("waypost_model.index.index.Index.updated", MemoryError("injected")),
     "history": ("waypost_model.history.log.git", GitError("injected")),
     "past reports": (f"{WORKSPACE}.indexers.commits.read_exports", MemoryError("injected")),
-    "components": ("waypost_model.components.index.rows.extract_components", RuntimeError("injected")),
+    "components": ("waypost_model.components.index.rows.code_tokens", RuntimeError("injected")),
     "catalog": (f"{WORKSPACE}.indexers.catalog.track", RuntimeError("injected")),
-    "finding libraries": (f"{WORKSPACE}.library_set.find_source_jars", OSError(errno.EIO, "injected")),
-    "reading a library": ("waypost_model.components.extract.libraries.Library._read", OSError(errno.EIO, "injected")),
-    "vectors": (f"{WORKSPACE}.indexers.vectors.encoded", MemoryError("injected")),
+    "finding libraries": (f"{WORKSPACE}.library_set.chosen_jdk", OSError(errno.EIO, "injected")),
+    "reading a library": ("waypost_model.components.extract.archives._Folder.read", OSError(errno.EIO, "injected")),
+    "classpath": (f"{WORKSPACE}.indexers.classpaths.java_version", MemoryError("injected")),
     "warming": (f"{WORKSPACE}.indexers.warming.activity", MemoryError("injected")),
 }
 
@@ -146,8 +146,8 @@ def test_urgent_jobs_go_first_and_a_paused_job_holds_up_only_its_own_priority():
     log, pause = [], Future()
     jobs = [
         Recorder("warming", Priority.WARMING, log),
-        Recorder("paused", Priority.VECTORS, log, pause),
-        Recorder("vectors", Priority.VECTORS, log),
+        Recorder("paused", Priority.LIBRARIES, log, pause),
+        Recorder("libraries", Priority.LIBRARIES, log),
         Recorder("files", Priority.FILES, log),
     ]
     scheduler = Scheduler(lambda: jobs, lambda: log.append("woken"))
@@ -155,4 +155,4 @@ def test_urgent_jobs_go_first_and_a_paused_job_holds_up_only_its_own_priority():
     scheduler.publish(HistoryChanged(None))
     pause.set_result(None)
     drain()
-    assert log == ["files", "warming", "woken", "files", "paused", "vectors"]
+    assert log == ["files", "warming", "woken", "files", "paused", "libraries"]

@@ -32,7 +32,9 @@ def method_features(found: Similarities) -> Features:
         _of_names(found) | _of_bodies(found) | _of_types(found) | _of_candidates(found) | _of_given(found.example)
     )
     overall = found.meaning + found.types + np.sqrt(found.votes) / 2 + found.usage / 3 + features["body_says_it"] / 2
-    return features | {"overall": overall, "behind_best": overall - overall.max()}
+    names = np.array([each.simple_name for each in found.components])
+    best_of_others = np.where(names[:, None] == names, 0, overall).max(axis=1)
+    return features | {"overall": overall, "lead": overall - best_of_others}
 
 
 def _of_names(found: Similarities) -> Features:
@@ -54,6 +56,7 @@ def _of_names(found: Similarities) -> Features:
         "covers_name": covers_name,
         "least_covering": least_covering,
         "is_opposite": np.array([is_opposite(given.simple_name, each.simple_name) for each in others], float),
+        "head_terms": found.head,
         "votes": found.votes,
     }
 
@@ -73,7 +76,9 @@ def _of_bodies(found: Similarities) -> Features:
         "size_ratio": sizes.min(axis=0) / np.maximum(sizes.max(axis=0), 1),
     }
     features: Features = {name: values * has_both for name, values in of_pairs.items()}
-    return features | {"body_says_it": found.vectors @ example.code_vector * (not is_stub(example.parsed))}
+    words = shipped_static_vectors().of_texts([without_comments(example.parsed.code)])[0]
+    vectors = {"body_says_it": example.code_vector, "body_words": words}
+    return features | {name: found.vectors @ vector * (not is_stub(example.parsed)) for name, vector in vectors.items()}
 
 
 def _of_types(found: Similarities) -> Features:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from waypost_model.arrays import Ints, Mask
+from waypost_model.arrays import Floats, Ints, Mask
 from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.duplicates.decision import shipped_trees
 from waypost_model.components.duplicates.features import Features
@@ -12,15 +12,19 @@ from waypost_model.components.duplicates.methods import MOST_SUGGESTIONS
 from waypost_model.components.duplicates.wording import coverage
 from waypost_model.components.index.component_index import Caller, ComponentIndex
 from waypost_model.components.index.rows import Components
+from waypost_model.components.public_usage import shipped_public_usage
+from waypost_model.components.search.callers import public_votes
 from waypost_model.components.search.pipeline import search
 from waypost_model.components.search.priors import public_uses
 from waypost_model.components.search.query import parse_query
 from waypost_model.components.search.results import Result, Scored, leaders_of, top_results
 from waypost_model.components.search.weights import WEIGHTS
+from waypost_model.embedding.lines import unit
+from waypost_model.embedding.static import shipped_static_vectors
 from waypost_model.languages.declarations import Kind
-from waypost_model.text.terms import terms
+from waypost_model.text.terms import split_identifier, terms
 
-CANDIDATES = 12
+CANDIDATES = 15
 LEAST_PROBABILITY = 0.4
 WITHIN_OF_BEST = 0.8
 """A further suggestion must have this share of the best one's probability."""
@@ -69,6 +73,7 @@ def todo_candidates(index: ComponentIndex, todo: str, allowed: Mask) -> tuple[In
     components = [index.component(row) for row in rows.tolist()]
     covered, least_covered = coverage([todo], [f"{c.description} {c.returns} {c.signature}" for c in components])
     covers_name, least_covering = coverage([each.simple_name for each in components], [todo])
+    classes = index.column(Components.class_group)[rows]
     uses, class_uses = np.log1p(public_uses(index, rows))
     return rows, {
         "score": scores,
@@ -77,6 +82,8 @@ def todo_candidates(index: ComponentIndex, todo: str, allowed: Mask) -> tuple[In
         "behind_nearest": cosines - cosines.max(),
         "votes": votes,
         "share_of_votes": votes / max(votes.max(), 1e-6),
+        "rare_votes": public_votes(index, _towards_rarest_word(todo, query.vector))[rows],
+        "class_votes": (classes[:, None] == classes) @ votes,
         "covered": covered,
         "least_covered": least_covered,
         "covers_name": covers_name,
@@ -88,3 +95,9 @@ def todo_candidates(index: ComponentIndex, todo: str, allowed: Mask) -> tuple[In
         "is_constructor": (index.column(Components.kind)[rows] == Kind.CONSTRUCTOR).astype(float),
         "terms": len(query.terms),
     }
+
+
+def _towards_rarest_word(todo: str, vector: Floats) -> Floats:
+    """In "compute the SHA-256 hash" one word decides, and the others would lead to `hashCode`."""
+    rarest = max(split_identifier(todo), key=lambda word: shipped_public_usage().idf(terms(word)).sum())
+    return unit(vector + shipped_static_vectors().of_texts([rarest])[0] / 2)

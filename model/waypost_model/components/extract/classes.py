@@ -135,4 +135,4 @@ def _method_line(method: jvm.Member, owner: Component, is_inner: bool, indent: s
         supertypes=owner.supertypes,
     )
     throws = f" throws {', '.join(map(simple_name, method.throws))}" if method.throws else ""
-    return f"{component.lead}{rest}{throws};", component
+    return f"{component.lead}{rest}{throws}{' {}' if is_constructor else ';'}", component

@@ -70,6 +70,10 @@ class ComponentIndex:
         return self._where_source(lambda source: source.origin is Origin.LIBRARY)
 
     @cached_property
+    def is_jdk(self) -> Mask:
+        return self._where_source(lambda source: source.is_jdk)
+
+    @cached_property
     def is_own_test(self) -> Mask:
         is_test: Mask = (self.column(Components.is_test) > 0) & ~self.is_library & ~self.is_curated
         return is_test
@@ -100,12 +104,11 @@ class ComponentIndex:
         return self._workspaces.frequencies(Components.USES(keys.astype(np.uint32)))
 
     def within(self, places: Collection[Where]) -> Mask:
-        is_jdk = self._where_source(lambda source: source.is_jdk)
         masks = {
             Where.WORKSPACE: ~(self.is_library | self.is_curated | self.is_own_test),
             Where.TESTS: self.is_own_test,
-            Where.JDK: is_jdk,
-            Where.LIBRARIES: self.is_library & ~is_jdk,
+            Where.JDK: self.is_jdk,
+            Where.LIBRARIES: self.is_library & ~self.is_jdk,
             Where.CATALOG: self.is_curated,
         }
         chosen: Mask = np.any([masks[place] for place in places], axis=0)
@@ -123,6 +126,8 @@ class ComponentIndex:
         if caller is None:
             usable[hidden] &= (visibility > Visibility.PRIVATE) | self.is_curated[hidden]
             return usable
+        if caller.package:  # which cannot name anything of the default package
+            usable &= (self.column(Components.package) != identity("")) | self.is_curated
         is_home = np.array([source.location == caller.root for source in self.sources])[self.source_numbers[hidden]]
         inherited = (visibility == Visibility.PROTECTED) & np.isin(class_name, t.keys(caller.supertypes))
         neighbour = (visibility > Visibility.PRIVATE) & (package == identity(caller.package))

@@ -9,7 +9,7 @@ from waypost_model.components.public_usage import shipped_public_usage
 from waypost_model.embedding.static import differing_signs, shipped_static_vectors
 
 SHORTLIST = 400
-TEMPERATURE = 0.08
+TEMPERATURE = 0.06
 NEUTRAL_COSINE = 0.6
 """A caller that is this close has one vote, and as much is always withheld. So far-off callers decide nothing."""
 MOST_CALLS = 12

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from waypost_model.arrays import Floats, Ints
+from waypost_model.arrays import Floats, Ints, Mask
 from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.components.index.rows import Components
 from waypost_model.components.public_usage import shipped_public_usage
@@ -40,7 +40,7 @@ def priors(index: ComponentIndex, weights: Weights) -> Priors:
         (weights.curated, index.is_curated),
     ):
         quality += np.float32(weight) * holds
-    return Priors(quality, _usage(weights, *public_uses(index, slice(None))))
+    return Priors(quality, _presumed(weights, _usage(weights, *public_uses(index, slice(None))), index.is_jdk))
 
 
 def public_uses(index: ComponentIndex, rows: Ints | slice) -> Ints:
@@ -49,9 +49,19 @@ def public_uses(index: ComponentIndex, rows: Ints | slice) -> Ints:
 
 
 def usage_scores(index: ComponentIndex, rows: Ints, weights: Weights) -> Floats:
+    return _presumed(weights, known_usage(index, rows, weights), index.is_jdk[rows])
+
+
+def known_usage(index: ComponentIndex, rows: Ints, weights: Weights) -> Floats:
     """Score the usage of some rows in public code and in the workspace together."""
     own = [index.workspace_uses(index.column(column)[rows]) for column in (Components.call, Components.class_name)]
     return _usage(weights, *(public_uses(index, rows) + WORKSPACE_USE * np.array(own)))
+
+
+def _presumed(weights: Weights, usage: Floats, is_jdk: Mask) -> Floats:
+    lacking = weights.call_usage + weights.class_usage - usage
+    presumed: Floats = usage + weights.presumed_usage * lacking * ~is_jdk
+    return presumed
 
 
 def _usage(weights: Weights, calls: Ints, classes: Ints) -> Floats:

@@ -14,7 +14,9 @@ from waypost_model.components.search.retrieve import Retrieved
 from waypost_model.components.search.weights import Weights
 from waypost_model.components.types import type_fit
 
-READ_BY_ENCODER = 20
+CLOSE = 0.55
+READ_BY_ENCODER = 8
+"""Each takes milliseconds, and twenty rank no better."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Reranked:
     rows: Ints
     scores: Floats
     cosines: Floats
+    """For a signature, how well the types fit, where that is more."""
     votes: Floats
 
 
@@ -31,10 +34,11 @@ def rerank(corpus: ComponentCorpus, query: SearchQuery, candidates: Retrieved, w
         return Reranked(rows, *np.zeros((3, 0)))
     cosines = index.vectors(rows) @ query.vector
     scores = cosines + candidates.scores + usage_scores(index, rows, weights)
+    scores += weights.close_match * np.maximum(cosines - CLOSE, 0) * ~index.is_jdk[rows]
     if signature := query.signature:
         components = map(index.component, rows.tolist())
         fits = [type_fit(signature.parameter_types, signature.returns, each).score for each in components]
-        scores += weights.types * np.array(fits)
+        scores, cosines = scores + weights.types * np.power(fits, 3), np.maximum(cosines, fits)
     elif corpus.encoder and query.encoded is not None:
         groups, leaders = index.column(Components.group)[rows], leaders_of(index, rows, scores, READ_BY_ENCODER)
         read = corpus.encoder.encode([index.component(row).description for row in rows[leaders].tolist()])

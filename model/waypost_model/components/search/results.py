@@ -16,7 +16,7 @@ from waypost_model.components.types import is_everyday_type
 from waypost_model.text import terms as t
 
 MOST_OVERLOADS = 40
-_USES_WEIGHT, _PARAMETER_WEIGHT, _RARE_TYPE_WEIGHT, _DEPRECATED_WEIGHT = 0.2, -0.02, -0.015, -1.0
+_USES_WEIGHT, _PARAMETER_WEIGHT, _RARE_TYPE_WEIGHT, _DEPRECATED_WEIGHT = 0.2, -0.05, -0.03, -1.0
 
 
 class Scored(NamedTuple):

@@ -55,7 +55,7 @@ def retrieve(index: ComponentIndex, query: SearchQuery, allowed: Mask, bias: Flo
     # From here on, only what is relevant is looked at. In a monorepo that is a small part of a million.
     rows = np.flatnonzero(allowed & ((matched > 0) | (rough > LEAST_ROUGH_COSINE) | (votes > 0) | (bias > 0)))
     quality, public_usage = (prior.take(rows) for prior in priors(index, weights))
-    exact = matched.take(rows) + weights.callers * np.sqrt(votes.take(rows)) + quality + bias.take(rows)
+    exact = matched.take(rows) + weights.callers * np.cbrt(votes.take(rows)) + quality + bias.take(rows)
     for weight, column in ((weights.class_named, Components.class_name), (weights.method_named, Components.name)):
         exact += weight * np.isin(index.column(column).take(rows), query.spellings)
     chosen = best(POSITIVE + rough[rows] + exact + public_usage, CANDIDATES, index.column(Components.group).take(rows))

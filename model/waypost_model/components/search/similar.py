@@ -12,7 +12,7 @@ from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.components.index.rows import MOST_CODE_TERMS, MOST_CODE_TOKENS, Components
 from waypost_model.components.public_usage import shipped_public_usage
 from waypost_model.components.search.callers import public_votes
-from waypost_model.components.search.priors import priors, usage_scores
+from waypost_model.components.search.priors import known_usage, priors
 from waypost_model.components.search.retrieve import shape_overlap
 from waypost_model.components.search.weights import WEIGHTS
 from waypost_model.components.types import TypeFit, type_fit
@@ -114,7 +114,7 @@ class Similarities:
 
     @cached_property
     def usage(self) -> Floats:
-        return usage_scores(self.index, self.rows, WEIGHTS) / (WEIGHTS.call_usage + WEIGHTS.class_usage)
+        return known_usage(self.index, self.rows, WEIGHTS) / (WEIGHTS.call_usage + WEIGHTS.class_usage)
 
     @cached_property
     def scores(self) -> Floats:

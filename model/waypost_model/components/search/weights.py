@@ -5,25 +5,29 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    words: float = 0.08
-    javadoc_words: float = 0.06
-    code_words: float = 0.04
-    callers: float = 0.3
+    words: float = 0.06
+    javadoc_words: float = 0.1
+    code_words: float = 0.08
+    callers: float = 0.45
     encoder: float = 0.5
     """The share of the cosine that the sentence encoder's own takes over, for the few that it reads."""
-    class_named: float = 0.06
+    close_match: float = 0.6
+    """Outside the JDK, the part of a cosine above `CLOSE` weighs this much more, so an exact match beats a popular one."""
+    class_named: float = 0.08
     method_named: float = 0.03
     exact_name: float = 1.5
     types: float = 1.2
 
     documented: float = 0.2
-    call_usage: float = 0.15
-    class_usage: float = 0.2
-    not_a_method: float = -0.15
+    call_usage: float = 0.18
+    class_usage: float = 0.22
+    not_a_method: float = -0.22
     deprecated: float = -0.4
     not_public: float = -0.08
-    own_code: float = 0.22
-    """The workspace's components are wanted more than their small usage says."""
+    presumed_usage: float = 0.6
+    """Outside the JDK, little public use says little: a project wrote or chose that code for its own jobs. So there,
+    usage starts from this share of the most."""
+    own_code: float = 0.12
     curated: float = 0.12
     transitive: float = -0.08
 

@@ -23,4 +23,5 @@ JAVA = Language(
     test_name=TEST_NAME,
     method_in_frame=_method_in_frame,
     details=details_of,
+    statement_end=";",
 )

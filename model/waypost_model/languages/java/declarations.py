@@ -30,7 +30,7 @@ def parse_java(text: str) -> Outline:
     root = parse_without_bodies(text.encode(errors="replace"))
     clause = next((child for child in root.named_children if child.type == "package_declaration"), None)
     names = [part for part in clause.named_children if "identifier" in part.type] if clause else []
-    return Outline(text_of(names[0]) if names else "", list(_declared_in(root, None, 0)))
+    return Outline(text_of(names[0]) if names else "", list(_declared_in(root, None, 0)), root)
 
 
 def _declared_in(body: Node, owner: Declaration | None, depth: int) -> Iterator[Declaration]:

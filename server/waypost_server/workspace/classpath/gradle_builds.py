@@ -20,6 +20,7 @@ _DECLARATION = re.compile(r"""(?:add ?\( ?)?["']?(\w+)["']?,?[ (](.*)""")
 _COMPILED_AGAINST = re.compile(
     r"(?:^|(?<=[a-z])(?=[A-Z]))(?i:(api|compile|compileOnlyApi)|implementation|compileOnly|provided(?:Compile)?|optional)$"
 )
+_ALL_CONFIGURATIONS = re.compile(r"^[\w.]+\*?\.(?=exclude)")
 _PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:][ \t]*(\S+)", re.MULTILINE)
 _LOCKED = re.compile(r"^([^#:\s]+):([^:\s]+):([^=\s]+)=(.*[cC]ompileClasspath.*)", re.MULTILINE)
 _PLUGIN = re.compile(
@@ -145,7 +146,7 @@ class _Declarations:
         self._notation, self._poms, self._last_count = notation, poms, 0
 
     def read(self, statement: Statement) -> None:
-        blocks, found = statement.blocks, _DECLARATION.fullmatch(statement.text.rpartition("*.")[2])
+        blocks, found = statement.blocks, _DECLARATION.fullmatch(_ALL_CONFIGURATIONS.sub("", statement.text))
         if "buildscript" in blocks or not found:
             return
         verb, arguments = found.groups()
@@ -179,7 +180,9 @@ class _Declarations:
         elif re.search(r"\b(?:platform|enforcedPlatform) ?\(", arguments):
             self.import_bom(arguments, is_enforced="enforced" in arguments)
         elif not (named := list(self._notation.dependencies(arguments))):
-            self.problems[arguments.strip(" )")[:100]] = "the script computes it, and is not run"
+            self.problems[(arguments[:-1] if arguments.count(")") > arguments.count("(") else arguments)[:100]] = (
+                "the script computes it, and is not run"
+            )
         elif is_constraint:
             self.least_versions |= {each.name: each.version for each in named}
         else:

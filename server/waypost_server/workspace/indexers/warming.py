@@ -14,6 +14,7 @@ from waypost_server.workspace.trained_models import model_for
 class FeatureWarmer(Job):
     title = "file features"
     priority = Priority.WARMING
+    is_optional = True
     root: Path
 
     def __init__(self, root: Path, corpus: Callable[[], Corpus]) -> None:

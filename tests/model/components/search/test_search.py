@@ -90,6 +90,7 @@ def test_signatures_and_likeness_from_the_command_line(shop):
         ),
         ("join(java.util.List, int[])", Signature("join", "", ("List", "int[]"), ("", ""))),
         ("(String) -> int", Signature("", "int", ("String",), ("",))),
+        ("Path -> Optional<String>", Signature("", "Optional", ("Path",), ("",))),
         ("read file (quickly)", None),
         ("split(", None),
     ],
@@ -143,23 +144,67 @@ def test_facets_filter_and_estimates_are_marked(shop):
     assert "time_complexity" in found[0]["estimated"]
 
 
-def test_maven_and_gradle_source_jars_on_disk_are_found(project, machine):
-    write_zip(machine / ".m2/repository/org/acme/slugs/1.2/slugs-1.2-sources.jar", SLUGS)
-    write_zip(machine / ".m2/repository/org/acme/slugs/9.0/slugs-9.0-sources.jar", SLUGS)
-    write_zip(machine / ".gradle/caches/modules-2/files-2.1/org.acme/mocks/2.0/ab/mocks-2.0-sources.jar", SLUGS)
-    project.write(
-        """
-        === pom.xml
-        <project xmlns="urn:pom"><properties><v>1.2</v></properties><dependencies><dependency>
-        <groupId>org.acme</groupId><artifactId>slugs</artifactId><version>${v}</version>
-        </dependency></dependencies></project>
-        === app/build.gradle.kts
-        testImplementation("org.acme:mocks:$mocksVersion")
-        === A.java
-        """
+def test_an_exact_name_is_first_wherever_it_is_declared(project):
+    project.put("src/test/java/BibEntryAssert.java", "public class BibEntryAssert { public BibEntryAssert() {} }")
+    for number in range(30):
+        project.put(
+            f"B{number}.java",
+            f"public class B{number} {{ /** Asserts a bib entry. */ public void assertBibEntry() {{}} }}",
+        )
+    assert names(project.find("BibEntryAssert"))[0] == "BibEntryAssert"
+
+
+@pytest.mark.parametrize(
+    ("flags", "origins", "has_tests"),
+    [
+        ([], {"workspace", "JDK", "tools", "catalog"}, False),
+        (["--in", "jdk", "--in", "libraries"], {"JDK", "tools"}, False),
+        (["--in", "workspace"], {"workspace"}, False),
+        (["--in", "catalog"], {"catalog"}, False),
+        (["--in", "tests"], {"workspace"}, True),
+        (["--facet", "file_type=test"], {"workspace"}, True),
+    ],
+)
+def test_it_looks_where_it_is_told_to(project, tmp_path, flags, origins, has_tests):
+    source = "public class {} {{ /** Deletes a file. */ public static void deleteFile() {{}} }}"
+    project.put("src/main/java/Own.java", source.format("Own"))
+    project.put("src/test/java/Fixtures.java", source.format("Fixtures"))
+    project.put(".waypost/catalog.csv", "location,summary\nhttps://example.com/rm,Deletes a file")
+    library = write_zip(tmp_path / "tools.jar", "=== Tool.java\n" + source.format("Tool"))
+    found = project.json("find", "delete a file", "--library", library, *flags)["components"]
+    assert {each["origin"] for each in found} == origins
+    assert any("Fixtures" in each["name"] for each in found) == has_tests
+
+
+def test_it_says_when_there_is_no_good_match(shop):
+    answer = shop.json("find", "send a kafka message")
+    assert (answer["components"], answer["hint"]) == ([], "There is no good match.")
+    assert "no good match" in shop.run("find", "send a kafka message").stdout
+
+
+def test_the_most_used_overload_is_shown_with_the_others_in_reach(project):
+    overloads = [
+        "JsonElement tree, JsonWriter out",
+        "JsonElement tree",
+        "Object value",
+        "Object value, Type type, int x",
+    ]
+    project.put(
+        "Gson.java", "public class Gson {" + "".join(f"public String toJson({each}) {{}}" for each in overloads) + "}"
     )
-    assert [library["name"] for library in project.json("index")["libraries"]] == ["JDK", "mocks-2.0", "slugs-1.2"]
-    assert {found.origin for found in project.find("slugify", limit=50)} - {"JDK"} == {"slugs-1.2"}
+    first = project.find("Gson toJson")[0]
+    assert (first.signature, len(first.overloads)) == ("String toJson(Object value)", 3)
+    for number in range(3):
+        project.put(f"U{number}.java", f"class U{number} {{ void go(Gson gson) {{ gson.toJson(a, b(1, 2), 3); }} }}")
+    assert project.find("Gson toJson")[0].signature == f"String toJson({overloads[-1]})"
+
+
+def test_what_the_workspaces_callers_say_finds_a_method_with_an_obscure_name(project):
+    project.put("Kit.java", "public class Kit { public static void zq() {} public static void zr() {} }")
+    project.put("A.java", "class A { /** Inflates the airship with helium. */ private void inflate() { Kit.zr(); } }")
+    found = names(project.find("inflate an airship with helium"))
+    assert "Kit.zr" in found
+    assert "Kit.zq" not in found
 
 
 def test_a_named_jdk_replaces_the_one_found_and_a_damaged_jar_stops_nothing(shop, tmp_path):
@@ -179,7 +224,7 @@ def test_many_libraries_are_cached_under_a_low_limit_on_open_files(shop, tmp_pat
     command = ["sh", "-c", 'ulimit -Sn 40; exec "$@"', "sh", *WAYPOST, "find", "polish", "--json", "--limit=50"]
     answer = json.loads(subprocess.check_output([*command, *arguments], cwd=shop.root))
     assert sum(found["name"].endswith(".polish") for found in answer["components"]) == 30
-    assert len(list(cache.glob("tool*/api*/manifest"))) == 3 * 30
+    assert len(list(cache.glob("tool*/api*/manifest"))) == 30
 
 
 @pytest.mark.parametrize("name", ["catalog", "workspace"])

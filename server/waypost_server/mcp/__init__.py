@@ -1,0 +1,1 @@
+"""The MCP server: the only package that speaks that protocol."""
