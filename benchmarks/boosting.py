@@ -16,6 +16,7 @@ FOLDS = 4
 _PARAMETERS = {
     "objective": "binary", "learning_rate": 0.06, "num_leaves": 20, "min_data_in_leaf": 30, "feature_fraction": 0.5,
     "lambda_l2": 10, "min_sum_hessian_in_leaf": 1, "verbose": -1, "deterministic": True, "force_col_wise": True,
+    "num_threads": 1,
 }  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,18 +16,24 @@ import numpy as np
 from boosting import Table, fit_trees
 from corpora import clone_as_library, clone_as_workspace, library_source
 from dataset import Dataset
-from known_duplicates import STUB, Equivalents, Helper, general_helpers, known_helpers, short_name
+from known_duplicates import STUB, Equivalents, Helper, general_helpers, known_helpers
 from provenance import record_sources
 from public_code import FITTED, UTILITY_LIBRARIES, kept, sources_record
 from review import excerpt, method_key, pair_key, random_methods, review_entry
-from waypost_model.arrays import Floats, Mask
+from waypost_model.arrays import Array, Floats, Mask
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.duplicates.decision import as_matrix, decision_file
 from waypost_model.components.duplicates.eligibility import could_be_duplicate
 from waypost_model.components.duplicates.features import method_features
 from waypost_model.components.duplicates.methods import candidates_for
+from waypost_model.components.duplicates.precedents import (
+    SHIPPED_PRECEDENTS,
+    Precedents,
+    shipped_precedents,
+    short_name,
+)
 from waypost_model.components.index.component_index import Caller, ComponentIndex
-from waypost_model.components.search.similar import others
+from waypost_model.components.search.similar import Example, others
 from waypost_model.index.segment import identity
 from waypost_model.parallel import chunks, in_workers
 
@@ -37,13 +44,15 @@ WORKSPACES = (
 )  # fmt: skip
 METHODS_PER_WORKSPACE = 800
 SHARE_AS_STUBS = 0.12
-LABELLED_WEIGHT, BESIDE_HELPER_WEIGHT = 4.0, 0.3
+CANDIDATES_KEPT = 15
+LABELLED_WEIGHT, BESIDE_HELPER_WEIGHT = 10.0, 0.3
 """Beside a helper's known equivalents there are often unknown ones, so the other candidates weigh less."""
 TREES, DEPTH = 300, 5
 RISING = """
     meaning meaning_with_class name_terms name_meaning name_in_purpose doc_terms name_covered least_covered covers_name
     least_covering votes code_terms code_meaning same_tokens same_token_pairs body_says_it types inputs_fit output_fits
     overall lead head_terms body_words public_uses public_class_uses
+    precedent precedent_name precedent_body precedent_share behind_precedent
 """
 FALLING = "is_opposite lacks_receiver other_overrides own_members unusual_types"
 
@@ -76,6 +85,10 @@ def main() -> None:
         )
         arguments.review_helpers.write_text("".join(entries))
         return
+    known = originals(dataset)
+    Precedents.of([Example.of(each.given) for each in known], [each.equivalents for each in known]).save(
+        SHIPPED_PRECEDENTS
+    )
     examples = [
         *kept("ordinary-methods", partial(ordinary_examples, dataset)),
         *kept("helpers", partial(helper_examples, dataset)),
@@ -87,12 +100,10 @@ def main() -> None:
     counts = ", ".join(f"{count:,} {name}" for name, count in Counter(each.evidence for each in examples).items())
     what = f"Methods by the evidence for them ({counts}), and {len(labels):,} model-labelled pairs."
     sources = ["OpenJDK 17: the exported sources of src.zip", "Guava: the API of Debian's jar"]
-    record_sources(
-        decision_file("methods"),
-        "fit_duplicates",
-        what,
-        sources + sources_record(dataset, FITTED, "its code and commits"),
-    )
+    sources += sources_record(dataset, FITTED, "its code and commits")
+    record_sources(decision_file("methods"), "fit_duplicates", what, sources)
+    about = f"Vectors of the names and bodies of {len(known):,} helpers, and their equivalents, partly model-labelled."
+    record_sources(SHIPPED_PRECEDENTS, "fit_duplicates", about, sources)
     print(what)
     if arguments.review:
         arguments.review.write_text("".join(_to_review(dataset, examples, held_out, labels)))
@@ -104,9 +115,18 @@ def libraries(dataset: Dataset) -> ComponentIndex:
     return ComponentIndex([*compiled, *(clone_as_library(dataset, each) for each in UTILITY_LIBRARIES)])
 
 
+@cache
+def helpers(dataset: Dataset) -> list[Helper]:
+    return kept("known-helpers", lambda: known_helpers(dataset, Equivalents(libraries(dataset))))
+
+
+def originals(dataset: Dataset) -> list[Helper]:
+    return [each for each in helpers(dataset) if each.evidence != "renamed"]
+
+
 def helper_examples(dataset: Dataset) -> list[Candidates]:
-    helpers = known_helpers(dataset, Equivalents(libraries(dataset)))
-    return [each for part in in_workers(partial(_of_helpers, dataset), chunks(helpers, 200)) for each in part]
+    parts = in_workers(partial(_of_helpers, dataset), chunks(helpers(dataset), 200))
+    return [each for part in parts for each in part]
 
 
 def ordinary_examples(dataset: Dataset) -> list[Candidates]:
@@ -114,12 +134,12 @@ def ordinary_examples(dataset: Dataset) -> list[Candidates]:
     return [each for part in in_workers(partial(_of_workspace, dataset), WORKSPACES) for each in part]
 
 
-def _of_helpers(dataset: Dataset, helpers: Sequence[Helper]) -> list[Candidates]:
+def _of_helpers(dataset: Dataset, some: Sequence[Helper]) -> list[Candidates]:
     index, generator, found = libraries(dataset), random.Random(0), []
-    for helper in helpers:
+    for helper in some:
         present = [each.is_jdk or (each.label != helper.project and generator.random() < 0.7) for each in index.sources]
         allowed = np.array(present)[index.source_numbers] & others(index, helper.given.component)
-        found.append(_candidates(index, helper, allowed))
+        found.append(_candidates(index, helper, allowed, _precedents_for(dataset, helper)))
     return [each for each in found if each]
 
 
@@ -137,25 +157,37 @@ def _of_workspace(dataset: Dataset, repository: str) -> list[Candidates]:
                 replace(given, code=STUB, own_members=()),
                 allowed & (index.rows.owners != identity(caller.path)),
             )
-        found.append(_candidates(index, Helper(given, frozenset(), "ordinary", root.name), allowed))
+        helper = Helper(given, frozenset(), "ordinary", root.name)
+        found.append(_candidates(index, helper, allowed, _precedents_for(dataset, helper)))
         if len(found) == METHODS_PER_WORKSPACE:
             break
     return [each for each in found if each]
 
 
-def _candidates(index: ComponentIndex, helper: Helper, allowed: Mask) -> Candidates | None:
+@cache
+def _projects_and_names(dataset: Dataset) -> Array:
+    return np.array([(each.project, each.given.component.simple_name) for each in originals(dataset)]).T
+
+
+def _precedents_for(dataset: Dataset, helper: Helper) -> Precedents:
+    """A user's method is not among the precedents, so neither is an example's project, nor the source of its name."""
+    projects, names = _projects_and_names(dataset)
+    lent_its_name = (names == helper.given.component.simple_name) & (helper.evidence == "renamed")
+    return shipped_precedents().only((projects != helper.project) & ~lent_its_name)
+
+
+def _candidates(index: ComponentIndex, helper: Helper, allowed: Mask, precedents: Precedents) -> Candidates | None:
     found = candidates_for(index, helper.given, allowed)
     if not len(found.rows):
         return None
-    features, is_known = (
-        method_features(found),
-        np.array([short_name(each) in helper.equivalents for each in found.components]),
-    )
-    is_known &= found.types >= found.types.max(where=is_known, initial=0) - 0.1  # of its overloads, those that fit
-    origins = [index.sources[number].label for number in index.source_numbers[found.rows]]
-    values = as_matrix(features, list(features))
+    features, names = method_features(found, precedents), np.array(list(map(short_name, found.components)))
+    best_overload = np.where(names[:, None] == names, found.types, 0).max(axis=1)
+    is_known = np.isin(names, list(helper.equivalents)) & (found.types >= best_overload - 0.1)
+    is_kept = is_known | (np.argsort(np.argsort(-features["overall"])) < CANDIDATES_KEPT)
+    origins = [index.sources[number].label for number in index.source_numbers[found.rows[is_kept]]]
+    values, components = as_matrix(features, list(features))[is_kept], list(compress(found.components, is_kept))
     return Candidates(
-        helper.project, helper.evidence, helper.given, found.components, origins, is_known, list(features), values
+        helper.project, helper.evidence, helper.given, components, origins, is_known[is_kept], list(features), values
     )
 
 
@@ -177,17 +209,10 @@ def _targets(found: Candidates, labels: dict[tuple[str, ...], bool]) -> tuple[Ma
     given = [labels.get(found.key(place)) for place in range(len(found.others))]
     is_labelled, is_useful = np.array([each is not None for each in given]), np.array(list(map(bool, given)))
     # A label is for the overload that was shown. A look-alike without a label is not known to be a negative.
-    leads = [
-        column["overall"][p]
-        == max(o for o, c in zip(column["overall"], found.others, strict=True) if c.name == found.others[p].name)
-        if is_labelled[p]
-        else False
-        for p in range(len(given))
-    ]
+    names = np.array([each.name for each in found.others])
+    is_shown = column["overall"] == np.where(names[:, None] == names, column["overall"], -np.inf).max(axis=1)
     is_unsure = _is_look_alike(column) | is_useful.any() & (column["name_terms"] > 0.8)
-    return is_useful, np.where(
-        is_labelled, LABELLED_WEIGHT * np.array(leads) / max(is_labelled.sum(), 1) ** 0.5, ~is_unsure
-    )
+    return is_useful, np.where(is_labelled, LABELLED_WEIGHT * is_shown / max(is_labelled.sum(), 1) ** 0.5, ~is_unsure)
 
 
 def _is_look_alike(column: dict[str, Floats]) -> Mask:

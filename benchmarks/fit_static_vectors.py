@@ -71,7 +71,7 @@ def main() -> None:
             code_tokens=tokens,
             code_table=_quantized(code_table),
         )
-    what = f"The vectors that {REPOSITORY} (Apache-2.0) gives its own word list and {len(texts):,} descriptions and comments."
+    what = f"The vectors that {REPOSITORY} (Apache-2.0) gives its word list and {len(texts):,} descriptions."
     sources = ["OpenJDK 17: the exported sources of src.zip", *sources_record(dataset, FITTED, "its code")]
     record_sources(SHIPPED_STATIC_VECTORS, "fit_static_vectors", what, sources)
 
@@ -122,7 +122,7 @@ def _fit_code(components: list[ParsedComponent], vocabulary: Vocabulary, table: 
 
 
 def _fit(inputs: sparse.csr_array, targets: Floats, table: Floats, contrast: float = 0.1) -> Floats:
-    """Raise each sum's cosine with its target. `contrast` weighs a loss for being nearer to the batch's other targets."""
+    """Raise each sum's cosine with its target. `contrast` weighs a loss for being nearer to other targets."""
     generator, optimizer = np.random.default_rng(0), Adam(table)
     for epoch in range(EPOCHS):
         cosines = []

@@ -13,12 +13,12 @@ from boosting import Table, fit_trees
 from corpora import library_source
 from dataset import Dataset
 from fit_public_usage import is_withheld
-from known_duplicates import short_name
 from mining import mined
 from provenance import record_sources
 from public_code import APPLICATIONS, FITTED, kept, sources_record
 from waypost_model.arrays import Floats
 from waypost_model.components.duplicates.decision import as_matrix, decision_file
+from waypost_model.components.duplicates.precedents import short_name
 from waypost_model.components.duplicates.todos import could_be_job, todo_at, todo_candidates
 from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.git import git

@@ -12,12 +12,12 @@ import numpy as np
 
 from corpora import clone_as_library, clone_as_workspace, library_source
 from dataset import Dataset
-from known_duplicates import short_name
 from public_code import MEASURED
 from review import pair_key, random_methods, review_entry
 from tables import print_table
 from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.duplicates.methods import for_declaration
+from waypost_model.components.duplicates.precedents import short_name
 from waypost_model.components.duplicates.todos import for_todo
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.components.index.component_index import Caller, ComponentIndex

@@ -17,6 +17,7 @@ from replacements import Replacement, replacements, wrapped_by
 from review import method_key
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.duplicates.eligibility import could_be_duplicate, is_stub
+from waypost_model.components.duplicates.precedents import short_name
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.components.index.component_index import ComponentIndex
 from waypost_model.components.index.rows import Components
@@ -94,10 +95,6 @@ class Equivalents:
         return frozenset(names).union(*(self.twins(given, project, name.rpartition(".")[2]) for name in names))
 
 
-def short_name(component: Component) -> str:
-    return f"{component.class_name}.{component.simple_name}"
-
-
 def known_helpers(dataset: Dataset, equivalents: Equivalents) -> list[Helper]:
     methods = _main_methods(dataset)
     wrappers = (Replacement(each, name, "wrapper", project) for project, each in methods for name in wrapped_by(each))
@@ -118,6 +115,7 @@ def known_helpers(dataset: Dataset, equivalents: Equivalents) -> list[Helper]:
         if each.component.is_static and not is_stub(each) and (found := equivalents.twins(each, project))
     ]
     twins = [_with_members(dataset, each) for each in _thinned(twins) if not _delegates(each)]
+    twins = [each for each in twins if not each.given.own_members]  # such a twin mostly shares only its name
     labels = {tuple(each[:2]): each[2] for each in map(json.loads, LABELS.read_text().splitlines())}
     labelled = [
         _with_members(
@@ -171,7 +169,7 @@ def _with_members(dataset: Dataset, helper: Helper) -> Helper:
 
 
 def _renamed(helpers: Sequence[Helper], others: Sequence[Helper]) -> Iterator[Helper]:
-    """Twins share a name, as home-made helpers seldom do. So each also takes the names that others gave the same job."""
+    """Twins share a name, as home-made helpers seldom do. So each also takes the names that others gave the job."""
     generator, donors = random.Random(0), defaultdict[str, set[str]](set)
     for each in others:
         for name in each.equivalents:

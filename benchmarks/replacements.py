@@ -42,7 +42,7 @@ def replacements(dataset: Dataset) -> list[Replacement]:
 
 
 def wrapped_by(given: ParsedComponent) -> list[str]:
-    """Name the methods that a method of one statement hands all its arguments to, be it as a receiver or in a wrapping."""
+    """Name the methods that a method of one statement hands all its arguments to, even as a receiver or wrapped."""
     names, code = given.component.parameter_names, without_comments(given.code)
     if not names or code.count(";") != 1 or not set(names) <= set(re.findall(r"\w+", code)):
         return []

@@ -46,7 +46,8 @@ def review_entry(root: Path, key: Sequence[str], given: ParsedComponent, origin:
     with_code = extract_named_on(other.path, _text(root, other.path), other.line) if is_own else []
     return (
         f"### {json.dumps(list(key))}\nIN {given.component.path}\n{excerpt(given)}\n"
-        f"SUGGESTED ({origin}) {other.path if is_own else other.name}\n{excerpt([ParsedComponent(other), *with_code][-1])}\n\n"
+        f"SUGGESTED ({origin}) {other.path if is_own else other.name}\n"
+        f"{excerpt([ParsedComponent(other), *with_code][-1])}\n\n"
     )
 
 

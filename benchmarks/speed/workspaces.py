@@ -15,7 +15,8 @@ from waypost_model.parallel import chunks
 MONOREPO_FILES = 100_000
 MONOREPO_PARTS = (
     "eclipse.platform.ui", "tomcat", "activemq", "aspectj", "eclipse.platform.swt", "eclipse.jdt.ui",
-    "eclipse.jdt.core", "checkstyle", "commons-math", "commons-collections", "commons-lang", "caffeine", "jdk11",
+    "checkstyle", "spring-boot", "spring-framework", "tutorials", "kafka", "groovy", "openjpa", "wicket", "netty",
+    "jackrabbit", "derby", "logging-log4j2", "maven", "nacos", "assertj", "jabref",
 )  # fmt: skip
 LONG_HISTORY = 500_000
 

@@ -2,9 +2,11 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from vscode import vscode
 
 from support import REPOSITORY
 
@@ -32,3 +34,22 @@ def vsix():
     required("chromium")
     subprocess.run([REPOSITORY / "scripts/build-vsix"], check=True)
     return REPOSITORY / "dist/waypost.vsix"
+
+
+@pytest.fixture
+def start(vsix, tmp_path):
+    """Opens VS Code on a folder, with the server of this checkout."""
+    with ExitStack() as stack:
+
+        def opened(root, settings=None, extensions=(), **options):
+            settings = {"waypost.server.path": shutil.which("waypost")} | (settings or {})
+            return stack.enter_context(vscode([vsix, *extensions], root, tmp_path / "vscode", settings, **options))
+
+        yield opened
+
+
+@pytest.fixture
+def window(start, shop):
+    opened = start(shop.root)
+    opened.until_ready()
+    return opened

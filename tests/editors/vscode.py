@@ -22,8 +22,10 @@ QUIET_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "git.enabled": False,
     "files.autoSave": "off",
+    "workbench.tree.enableStickyScroll": False,
 }
-SERVER_FLAGS = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"]
+SERVER_FLAGS = ["--auth=none", "--disable-telemetry", "--disable-update-check"]
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
@@ -33,7 +35,25 @@ class Window:
     def __init__(self, page):
         self.page, self.keyboard = page, page.keyboard
         self.editor = page.locator(".editor-instance .view-lines").first
-        self.results = page.locator(".sidebar .monaco-list-row")
+        self.results = self.view("Suspects").locator(".monaco-list-row")
+
+    def view(self, title):
+        return self.page.locator(".sidebar .pane", has=self.page.locator(".pane-header h3", has_text=title))
+
+    def result(self, text):
+        return self.results.filter(has_text=text).first
+
+    def act(self, owner, label):
+        """Click a button that a row or a view shows under the mouse."""
+        owner.hover()
+        owner.get_by_role("button", name=label).click()
+
+    def answer_dialog(self, text, button):
+        expect(self.page.locator(".monaco-dialog-box")).to_contain_text(text)
+        self.page.locator(".monaco-dialog-box").get_by_role("button", name=button, exact=True).click()
+
+    def status(self, text):
+        return self.page.locator(".statusbar-item", has_text=text)
 
     def row(self, text):
         return self.page.locator(".quick-input-list .monaco-list-row", has_text=text).first
@@ -57,7 +77,9 @@ class Window:
         expect(self.page.locator("[id='status.editor.selection']")).to_contain_text(f"Ln {line},")
 
     def notified(self, text):
-        expect(self.page.locator(".notification-toast", has_text=text)).to_be_visible()
+        toast = self.page.locator(".notification-toast", has_text=text).last
+        expect(toast).to_be_visible()
+        return toast
 
     def until_ready(self):
         expect(self.page.locator(".statusbar-item:has(.codicon-milestone)", has_text="Waypost")).to_be_visible()
@@ -77,7 +99,8 @@ class Window:
 
 
 @contextmanager
-def vscode(vsix: Path, root: Path, home: Path, settings):
+def vscode(extensions, root: Path, home: Path, settings, asks_for_trust=False):
+    """`root` is a folder or a `.code-workspace` file."""
     (home / "data/User").mkdir(parents=True, exist_ok=True)
     (home / "data/User/settings.json").write_text(json.dumps(QUIET_SETTINGS | settings))
     launcher = Path(shutil.which("code-server"))
@@ -88,17 +111,22 @@ def vscode(vsix: Path, root: Path, home: Path, settings):
         "XDG_CONFIG_HOME": str(home),
         "XDG_DATA_HOME": str(home),
     }
-    subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
-    command += ["--bind-addr=127.0.0.1:0", "--disable-proxy", *SERVER_FLAGS]
+    subprocess.run([*command, *(f"--install-extension={each}" for each in extensions)], env=environment, check=True)
+    command += [
+        "--bind-addr=127.0.0.1:0",
+        "--disable-proxy",
+        *SERVER_FLAGS,
+        *["--disable-workspace-trust"] * (not asks_for_trust),
+    ]
     server = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True)
     try:
         address = next(found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER_FLAGS)
-            page = browser.new_page(viewport={"width": 1280, "height": 760}, permissions=["clipboard-read"])
+            page = browser.new_page(viewport={"width": 1280, "height": 760}, permissions=CLIPBOARD)
             page.set_default_timeout(PATIENCE_MILLISECONDS)
             page.route(re.compile(r"^(?!http://127\.0\.0\.1)"), lambda route: route.abort())
-            page.goto(f"{address}/?folder={quote(str(root))}")
+            page.goto(f"{address}/?{'folder' if root.is_dir() else 'workspace'}={quote(str(root))}")
             page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
             try:
                 yield Window(page)

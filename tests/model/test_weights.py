@@ -7,7 +7,8 @@ from waypost_model.localize.model import SHIPPED
 
 def test_every_shipped_file_records_what_it_was_fitted_on():
     records = json.loads(SHIPPED.with_name("sources.json").read_text())
-    shipped = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in SHIPPED.parent.glob("*.npz")}
+    files = [file for file in SHIPPED.parent.iterdir() if file.name != "sources.json"]
+    shipped = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
     assert {name: record["sha256"] for name, record in records.items() if record["sources"]} == shipped
 
 

@@ -49,7 +49,7 @@ class TypeFit(NamedTuple):
 
 
 def type_fit(parameters: tuple[str, ...], returns: str, offered: Component) -> TypeFit:
-    """An instance method's receiver may be one of the parameters: `text.isBlank()`. An empty `returns` fits anything."""
+    """An instance method's receiver may be one of the parameters: `text.isBlank()`. An empty `returns` fits all."""
     if offered.kind is Kind.TYPE:
         return TypeFit(0, 0, False)
     output = max(type_similarity(offered.returns, returns), type_similarity(returns, offered.returns)) if returns else 1

@@ -3,6 +3,7 @@
 import hashlib
 import mmap
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -38,6 +39,8 @@ def write_segment(segment: Segment, folder: Path) -> Segment:
     for piece in pieces:
         hasher.update(piece)
     path = folder / hasher.hexdigest()
+    with suppress(OSError, ValueError):
+        return read_segment(path)  # another process has written it, and Windows would not let its file be replaced
     with replacing(path) as stream:
         stream.writelines(pieces)
     return _mapped(path)

@@ -38,7 +38,8 @@ class FileScope:
         """Say whether a type, a type parameter or a variable of the file has a name, and so hides any other meaning."""
         word = re.escape(name)
         as_type = rf"\b(?:class|interface|enum|record|object|trait|typealias)\s+{word}\b"
-        as_parameter = rf"(?:\b(?:class|interface|record)\s+\w+|[;{{}}]|\b(?:public|protected|private|static|final|default))\s*<[^(){{}};=]*?(?<![\w.])(?<!extends )(?<!& ){word}\s*(?:[,>]|extends\b)"
+        before = r"\b(?:class|interface|record)\s+\w+|[;{}]|\b(?:public|protected|private|static|final|default)"
+        as_parameter = rf"(?:{before})\s*<[^(){{}};=]*?(?<![\w.])(?<!extends )(?<!& ){word}\s*(?:[,>]|extends\b)"
         as_variable = rf"[\w>\]]\s+(?<!\bnew )(?<!throws )(?<!extends )(?<!instanceof )(?<!implements ){word}\s*[=;,)]"
         return bool(re.search(f"{as_type}|{as_parameter}|{as_variable}", self.code))
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from waypost_model.localize.locate.line_chances import line_chances
-from waypost_model.localize.pipeline import Suspect
+from waypost_model.localize.pipeline import Depth, Suspect
 from waypost_model.report.report import Report
 
 CHARACTERS_PER_TOKEN = 4
-FILES_WITH_CODE, METHODS_PER_FILE = 10, 8
+MOST_SUSPECTS, FILES_WITH_CODE, METHODS_PER_FILE = 100, 10, 8
 LONGEST_LINE = 160
 
 _GIST_SHARE, _SECTION_SHARE, _OTHERS_SHARE = 0.08, 0.04, 0.17
@@ -32,6 +32,10 @@ class Brief:
     """The suspects that it names. Each one's number is its place here, from 1."""
     lines: dict[str, list[int]]
     """The lines that it shows of each, from 0."""
+
+
+def depth_for(suspects: int) -> Depth:
+    return Depth(min(FILES_WITH_CODE, suspects), METHODS_PER_FILE, max(suspects - FILES_WITH_CODE, 0))
 
 
 def write_brief(

@@ -14,7 +14,7 @@ QUESTION = f"""
 ## Your task
 
 Which of the numbered suspects must be changed to fix this bug? Reply with JSON alone, in this form:
-{{"reason": "one sentence on why the first is at fault", "order": [up to {MOST_CHOSEN} suspects' numbers, the likeliest first]}}
+{{"reason": "one sentence on why the first is at fault", "order": [up to {MOST_CHOSEN} suspects' numbers, best first]}}
 """
 
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)

@@ -1,12 +1,14 @@
-"""The commits most likely to have brought a bug in: by the lines that they last changed, their age and their message."""
+"""The commits most likely to have brought a bug in: by the lines that they last changed, their age and message."""
 
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from waypost_model.history.blame import blame
@@ -23,7 +25,8 @@ LEAST_SHARE_TO_BLAME = 0.15
 BLAME_SECONDS = 1.3
 SIMILAR_MESSAGE, RECENT_DAYS = 0.25, 30
 
-WEIGHTS = {"lines": 1.0, "files": 0.5, "age": -0.5, "message": 3.0, "size": -0.2}
+WEIGHTS_FILE = Path(__file__).parents[1] / "weights" / "commits.json"
+
 _LEAST_MASS = 0.01
 
 
@@ -35,6 +38,8 @@ class Evidence:
     """By path, the chance of each suspicious line that it was the last to change."""
     files: dict[str, float] = field(default_factory=dict)
     """The chance of each suspect that it changed."""
+    latest: float = 0
+    """The sum of those chances, each divided by the commit's place among the file's commits, the latest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +63,18 @@ class Repository:
     """The paths of the repositories inside it."""
 
 
+@cache
+def weights() -> dict[str, float]:
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float])
+
+
 def suspect_commits(
     context: QueryContext, suspects: Sequence[Suspect], repository: Repository, only: Collection[str] | None = None
 ) -> list[SuspectCommit]:
     """With `only`, no other commit is named."""
     commits, found = context.corpus.commits, gather_evidence(context, suspects, repository)
     found = [each for each in found if only is None or commits.owner(each.row) in only]
-    scored = [(sum(WEIGHTS[name] * value for name, value in signals(context, each).items()), each) for each in found]
+    scored = [(sum(weights()[name] * value for name, value in signals(context, each).items()), each) for each in found]
     scored.sort(key=lambda pair: (-round(pair[0], 6), commits.owner(pair[1].row)))
     return [
         SuspectCommit(
@@ -93,6 +103,7 @@ def gather_evidence(context: QueryContext, suspects: Sequence[Suspect], reposito
         own = corpus.history.commits_by_file[int(corpus.files.rows_owned_by(suspect.path)[0])].tolist()
         for row in {*own[-COMMITS_PER_FILE:], *found.keys() & own}:
             found.setdefault(row, Evidence(row)).files[suspect.path] = suspect.probability
+            found[row].latest += suspect.probability / (len(own) - own.index(row))
     formatting = {
         row for row, each in found.items() if not each.lines and corpus.commits.owner(row) in repository.ignored
     }
@@ -107,6 +118,12 @@ def signals(context: QueryContext, evidence: Evidence) -> dict[str, float]:
         "age": float(np.log1p(history.age[row])),
         "message": float(min(context.commits.similarity[row], 1)),
         "size": float(np.log1p(history.commit_paths.sizes[row])),
+        "best_line": float(np.log(1e-3 + max((max(c.values()) for c in evidence.lines.values()), default=0))),
+        "is_blamed": float(bool(evidence.lines)),
+        "latest": float(np.log(_LEAST_MASS + evidence.latest)),
+        "is_fix": float(context.corpus.commits.number(Commits.is_fix, row)),
+        "is_small": float(history.commit_paths.sizes[row] <= 2),
+        "is_huge": float(history.commit_paths.sizes[row] > 40),
     }
 
 

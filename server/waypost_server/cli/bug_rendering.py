@@ -37,7 +37,8 @@ def localization_lines(answer: Localized) -> Iterator[str]:
 def commit_lines(commits: list[SuspectCommit]) -> Iterator[str]:
     yield from ["", styled("Suspect commits" if commits else "No commit is a suspect.", bold=True)]
     for each in commits:
-        yield f"  {styled(each.commit[:10], fg='yellow')} {each.date} {styled(each.author, fg='cyan')}  {printable(each.subject[:100])}"
+        commit, author = styled(each.commit[:10], fg="yellow"), styled(each.author, fg="cyan")
+        yield f"  {commit} {each.date} {author}  {printable(each.subject[:100])}"
         yield f"    {styled('; '.join(each.reasons), dim=True)}"
 
 

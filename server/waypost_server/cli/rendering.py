@@ -25,7 +25,8 @@ def component_lines(answer: Found) -> Iterator[str]:
 
 def duplicate_lines(answer: Checked) -> Iterator[str]:
     for each in answer.duplicates:
-        yield f"{styled(clickable(each.uri, each.range.start.line), bold=True)}: {printable(each.signature)} may exist already"
+        place = styled(clickable(each.uri, each.range.start.line), bold=True)
+        yield f"{place}: {printable(each.signature)} may exist already"
         for component in each.components:
             yield from _component_lines(f"{component.score:6.0%}  ", component)
         yield ""

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import Any
 import click
 
 from waypost_model.progress import Progress
+
+SECONDS_BETWEEN_LINES = 2
 
 # Control characters, line separators, what reverses the direction of writing, and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,17 +60,18 @@ def clickable(uri: str, line: int) -> str:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """Bars on a terminal; elsewhere, one line as each long task starts."""
+    """Bars on a terminal; elsewhere, a line as each long task starts, and then one every few seconds."""
     tasks: dict[str, Any] = {}
-    bars = None
+    bars, next_line = None, 0.0
 
     def report(title: str, done: int, total: int) -> None:
-        nonlocal bars
+        nonlocal bars, next_line
         if title not in tasks and done >= total:
             return
         if not sys.stderr.isatty():
-            if tasks.setdefault(title, done) == done:
-                click.echo(f"{printable(title)}...", err=True)
+            if title not in tasks or time.monotonic() > next_line:
+                tasks[title], next_line = None, time.monotonic() + SECONDS_BETWEEN_LINES
+                click.echo(f"{printable(title)}... {done / max(total, 1):.0%}", err=True)
             return
         if bars is None:
             bars = _started_bars()

@@ -44,7 +44,8 @@ def as_markdown(components: list[FoundComponent], dismissals: Sequence[dict[str,
         target = found.uri.replace("(", "%28").replace(")", "%29") + _line_fragment(found)
         heading = f"[{_escaped(found.short_name)}]({target}) \N{EM DASH} {_escaped(found.provenance)}"
         if dismissal:
-            heading += f" \N{MIDDLE DOT} [Dismiss](command:waypost.dismissSuggestion?{quote(json.dumps([dismissal]), safe='')})"
+            arguments = quote(json.dumps([dismissal]), safe="")
+            heading += f" \N{MIDDLE DOT} [Dismiss](command:waypost.dismissSuggestion?{arguments})"
         signature = found.signature and f"`{_one_line(found.signature).replace('`', '')}`"
         items.append("- " + "  \n  ".join(filter(None, [heading, signature, _escaped(found.summary)])))
     return "\n\n".join([f"**{TITLE}**", *items])

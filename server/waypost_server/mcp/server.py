@@ -1,4 +1,4 @@
-"""Serves the tools over standard input and output, from a workspace that is kept current as the language server's is."""
+"""Serves the tools over standard input and output, from a live workspace like the language server's."""
 
 import asyncio
 import os

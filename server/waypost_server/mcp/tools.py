@@ -85,7 +85,7 @@ def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any
 TOOLS = {
     "localize_bug": Tool(
         "Find the code that a bug is in. Call this first, before you search or read any file, whenever you have a bug "
-        "report, an issue, a stack trace, a log or a failing test for this Java, Kotlin or Scala repository. It returns "
+        "report, an issue, a stack trace, a log or a failing test of this Java, Kotlin or Scala repository. It returns "
         "the likeliest files with numbered excerpts and reasons, the tests to run, and similar past fixes.",
         REQUESTS["brief"],
         {
@@ -107,7 +107,7 @@ TOOLS = {
         "exact API of a dependency. It searches this repository, the real versions of its libraries, and the JDK.",
         REQUESTS["findComponents"],
         {
-            "query": "What it should do, in plain words. Or a name, or a signature such as `String (List<String>, String)`.",
+            "query": "What it should do, in plain words; a name; or a signature like `String (List<String>, String)`.",
             "in": "Where to look. The default is everywhere but in tests.",
             "facets": 'Properties that it must have, such as {"domain": "billing"}.',
             "caller": "The file that would make the call. Only what that file can use is returned.",

@@ -5,15 +5,13 @@ from typing import Annotated
 
 import msgspec
 
-from waypost_model.localize.brief import FILES_WITH_CODE, METHODS_PER_FILE, write_brief
-from waypost_model.localize.pipeline import Depth
+from waypost_model.localize.brief import MOST_SUSPECTS, depth_for, write_brief
 from waypost_model.localize.second_opinion import QUESTION
 from waypost_server.service.commits import similar_fixes, suspect_commits
 from waypost_server.service.limits import DEFAULT_BUDGET, LARGEST_BUDGET, SMALLEST_BUDGET
 from waypost_server.service.session import Session
 from waypost_server.service.suspects import BugParams, Hit, find_suspects
 
-MOST_SUSPECTS = 100
 NO_SUSPECTS = "Nothing in the code matches this report. Add a stack trace, the exact message or the name of a class."
 
 
@@ -39,10 +37,7 @@ class Briefed(msgspec.Struct):
 
 
 def brief(session: Session, params: BriefParams) -> Briefed:
-    most = params.limit or MOST_SUSPECTS
-    found = find_suspects(
-        session, params, Depth(min(FILES_WITH_CODE, most), METHODS_PER_FILE, max(most - FILES_WITH_CODE, 0))
-    )
+    found = find_suspects(session, params, depth_for(params.limit or MOST_SUSPECTS))
 
     def name(hit: Hit) -> str:
         """With several folders open, only a whole path says which is meant."""

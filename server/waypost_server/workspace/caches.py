@@ -49,4 +49,6 @@ def remove_orphans() -> None:
     with suppress(OSError):
         for cache, source in list(known_caches()):
             if not os.path.exists(source) and not any(cache.glob(CACHED_MODELS)):
+                for copy in cache.glob(f"{READ_ONLY_COPIES}/**/*"):
+                    copy.chmod(0o700)  # Windows does not delete a read-only file
                 shutil.rmtree(cache, ignore_errors=True)

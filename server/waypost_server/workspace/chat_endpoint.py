@@ -100,7 +100,7 @@ def users_endpoint() -> ChatEndpoint:
         url, key = variable("OPENAI_BASE_URL", ""), key or variable("OPENAI_API_KEY", "")
     if not url:
         raise InputError(
-            "a second opinion needs your model's address: set WAYPOST_MODEL_URL (for Ollama, http://localhost:11434/v1) "
+            "a second opinion needs a model's address: set WAYPOST_MODEL_URL (for Ollama, http://localhost:11434/v1) "
             f"and WAYPOST_MODEL, or `url` and `model` under [second-opinion] in {user_settings_file()}"
         )
     if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?(?:/\S*)?", url.strip()):

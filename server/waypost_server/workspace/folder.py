@@ -31,7 +31,7 @@ class Folder:
         self.root, cache = root, cache_for(real_path(root))
         self.buffers: dict[str, str] = {}
         self.settings = SettingsReader(root, overrides)
-        self.lister = FileLister(root)
+        self.lister = FileLister(root, cache)
         self.files, self.messages = (
             FileIndexer(spec, Priority.FILES, self.lister, cache, self.buffers) for spec in (FILES, MESSAGES)
         )

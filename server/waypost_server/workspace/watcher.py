@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from waypost_model.confinement import real_path
-from waypost_model.git import GitError, git_lines
 from waypost_model.progress import Progress
 from waypost_model.report.templates import is_template
 from waypost_server.workspace import discovery
@@ -28,9 +28,13 @@ from waypost_server.workspace.events import (
 )
 from waypost_server.workspace.job import Job, Priority, Steps, signatures
 from waypost_server.workspace.settings import CONFIG_FILE
+from waypost_server.workspace.watch_plan import Watch, WatchPlan
 
 MOST_WATCHES = 1500
 """Each costs a thread."""
+WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
+"""There one recursive watch costs no more than any other, and narrower ones do harm: macOS drops the events of their
+subfolders, and Windows refuses to rename a folder above one."""
 
 # Not opening and closing: reading a file must not look like changing it.
 _EVENTS: list[type[fs.FileSystemEvent]] = [
@@ -39,8 +43,6 @@ _EVENTS: list[type[fs.FileSystemEvent]] = [
     *(fs.FileAttribEvent, fs.EventsLostEvent),
 ]
 _GIT_STATE = frozenset({"HEAD", "packed-refs", "shallow", "tables.list"})
-
-_Watch = tuple[Path, bool]  # a folder, and whether its subfolders are included
 
 
 class Watcher(Job, fs.FileSystemEventHandler):
@@ -52,9 +54,9 @@ class Watcher(Job, fs.FileSystemEventHandler):
 
     def __init__(self, root: Path, submit: Callable[[Event], None]) -> None:
         self.root, self._root, self._submit = root, real_path(root), submit
-        self._observer, self._has_run = Observer(), False
-        self._watches: dict[_Watch, ObservedWatch] = {}
-        self._git_folders: tuple[Path, ...] = ()
+        self._observer = Observer()
+        self._plan: WatchPlan | None = None
+        self._watches: dict[Watch, ObservedWatch] = {}
         self._complaints = _Complaints(self._give_up)
         logging.getLogger("watchdog").addHandler(self._complaints)
 
@@ -68,13 +70,14 @@ class Watcher(Job, fs.FileSystemEventHandler):
 
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
         """A `Rescan` that this job has caused itself must not have it run again."""
-        if self._has_run and not any(map(self.reacts_to, events)):
+        if self._plan and not any(map(self.reacts_to, events)):
             return
         if not self._observer.is_alive():
             self._observer.start()
         inode = {self.root: signatures([self.root])[self.root][:1]}
         is_replaced, self.inputs = inode != self.inputs, inode  # watches stay with a folder that is moved away
-        wanted = self._plan()
+        self._plan = WatchPlan(self._root)
+        wanted = self._plan.outermost() if WATCHES_WHOLE_TREES else self._plan.watches
         if len(wanted) > MOST_WATCHES:
             self._give_up("too many modules")
         for watch in self._watches.keys() - (set() if self.is_blind or is_replaced else wanted):
@@ -82,7 +85,6 @@ class Watcher(Job, fs.FileSystemEventHandler):
                 self._observer.unschedule(self._watches.pop(watch))
         for watch in wanted - self._watches.keys():
             self._schedule(watch)
-        self._has_run = True
         yield Rescan(self.root)  # for whatever happened before the new watches were in place
 
     def close(self) -> None:
@@ -90,15 +92,17 @@ class Watcher(Job, fs.FileSystemEventHandler):
         self._observer.stop()
 
     def on_any_event(self, event: fs.FileSystemEvent) -> None:
-        if isinstance(event, fs.EventsLostEvent):
+        if isinstance(event, fs.EventsLostEvent) or (plan := self._plan) is None:
             self._submit(WatchesOutdated(self.root))
             return
         for name in filter(None, (event.src_path, event.dest_path)):
             path = Path(os.fsdecode(name))
-            if any(path.is_relative_to(folder) for folder in self._git_folders):
+            if path != self._root and not plan.covers(path):
+                continue
+            if any(path.is_relative_to(folder) for folder in plan.git_folders):
                 self._on_git_change(path)
-            elif path.is_relative_to(self._root):
-                self._on_change(path, event)
+            else:
+                self._on_change(path, event, plan)
 
     def _on_git_change(self, path: Path) -> None:
         if path.name in ("exclude", "index"):
@@ -106,14 +110,16 @@ class Watcher(Job, fs.FileSystemEventHandler):
         elif path.name in _GIT_STATE or ("heads" in path.parts and path.suffix != ".lock"):
             self._submit(HistoryChanged(self.root))
 
-    def _on_change(self, path: Path, event: fs.FileSystemEvent) -> None:
-        relative, is_folder = path.relative_to(self._root).as_posix(), event.is_directory
+    def _on_change(self, path: Path, event: fs.FileSystemEvent, plan: WatchPlan) -> None:
+        relative = path.relative_to(self._root).as_posix()
+        is_folder = event.is_directory or path in plan.folders  # Windows reports whatever is gone as a file
         is_outdated = path.name == ".gitignore"
         if is_folder:
+            plan.folders.add(path)
             unwanted = path.name in discovery.NEVER_SOURCE or path.name in discovery.OUTPUT_NAMES
-            is_outdated |= unwanted or (path.parent, False) in self._watches
+            is_outdated |= unwanted or Watch(path.parent, False) in plan.watches
             for watch in self._watches.copy():
-                if watch[0].is_relative_to(path):  # a folder made again under the same name needs a new watch
+                if watch.folder.is_relative_to(path):  # a folder made again under the same name needs a new watch
                     self._retire(watch)
         if is_outdated:
             self._submit(WatchesOutdated(self.root))
@@ -122,17 +128,17 @@ class Watcher(Job, fs.FileSystemEventHandler):
         elif isinstance(event, fs.FileCreatedEvent | fs.FileMovedEvent | fs.FileDeletedEvent):
             self._submit(OtherFileMoved(self.root, relative))
 
-    def _retire(self, watch: _Watch) -> None:
+    def _retire(self, watch: Watch) -> None:
         with suppress(KeyError, OSError):
             self._observer.unschedule(self._watches.pop(watch))
         self._submit(WatchesOutdated(self.root))
 
-    def _schedule(self, watch: _Watch) -> None:
+    def _schedule(self, watch: Watch) -> None:
         if self.is_blind:
             return
         try:
             self._watches[watch] = self._observer.schedule(
-                self, str(watch[0]), recursive=watch[1], event_filter=_EVENTS
+                self, str(watch.folder), recursive=watch.is_recursive, event_filter=_EVENTS
             )
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             pass
@@ -143,42 +149,10 @@ class Watcher(Job, fs.FileSystemEventHandler):
         self.note = f"Files cannot be watched ({cause}), so changes are noticed after some seconds."
         self._submit(Rescan(self.root))
 
-    def _plan(self) -> set[_Watch]:
-        git_folders: dict[Path, None] = {}
-        watches = set(self._cover("", set(), git_folders))
-        self._git_folders = tuple(git_folders)
-        for folder in git_folders:
-            parts = {(folder, False), (folder / "info", False), (folder / "reftable", False)}
-            watches |= {watch for watch in (*parts, (folder / "refs" / "heads", True)) if watch[0].is_dir()}
-        return watches
-
-    def _cover(self, prefix: str, ignored: set[str], git_folders: dict[Path, None]) -> list[_Watch]:
-        """The fewest watches that cover a folder: one if nothing below it is left out."""
-        folder = self._root / prefix
-        try:
-            entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in os.scandir(folder)}
-        except OSError:
-            return []
-        if not prefix or ".git" in entries:
-            ignored = ignored | discovery.ignored_folders(self._root, prefix)
-            git_folders |= dict.fromkeys(_git_folders(folder))
-        subfolders = [prefix + name for name, is_folder in entries.items() if is_folder]
-        kept = [sub for sub in subfolders if sub not in ignored and not discovery.is_left_out(self._root, sub)]
-        below = [watch for sub in kept for watch in self._cover(f"{sub}/", ignored, git_folders)]
-        whole = len(kept) == len(subfolders) and all(recursive for _, recursive in below)
-        return [(folder, True)] if whole else [(folder, False), *below]
-
 
 def _is_read(path: str) -> bool:
     special = (".gitignore", CATALOG_FILE, CONFIG_FILE)
     return discovery.is_source(path) or is_build_file(path) or is_template(path) or path.endswith(special)
-
-
-def _git_folders(folder: Path) -> Iterator[Path]:
-    """A linked worktree keeps its HEAD in one folder and its branches in another."""
-    with suppress(GitError):
-        for name in git_lines(folder, "rev-parse", "--git-dir", "--git-common-dir"):
-            yield (folder / name).resolve()
 
 
 class _Complaints(logging.Handler):

@@ -55,7 +55,8 @@ name,location,signature
 Late fee calculator,lib/Fees.java:3,static int late(int days)
 """
 CALLABLE = [
-    "java.lang.Math.abs", "java.lang.Class.getName", "java.util.List.copyOf", "java.util.Date.Date", "java.awt.List.List",
+    "java.lang.Math.abs", "java.lang.Class.getName", "java.util.List.copyOf", "java.util.Date.Date",
+    "java.awt.List.List",
     "java.util.Map.Entry.comparingByKey", "java.sql.Date.valueOf", "Late fee calculator", "lib.Fees.cost$",
     "lib.Fees.Rate.Rate", "lib.Math.twice", "lib.Fees.Line", "java.sql.Date",
 ]  # fmt: skip
@@ -76,7 +77,10 @@ MEMBERS = [
     'String s = "import java.util.List;";',
     "double d = java.lang.Math.PI;",
 ]
-LOCALS = "int value = 0, days = 0, rows = 0; String text = null; java.util.Set<String> source = null; Class<?> aClass = null;"
+LOCALS = (
+    "int value = 0, days = 0, rows = 0; String text = null; "
+    "java.util.Set<String> source = null; Class<?> aClass = null;"
+)
 
 
 @pytest.fixture

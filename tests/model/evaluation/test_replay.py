@@ -6,12 +6,12 @@ from waypost_model.evaluation.cases import read_cases
 from waypost_model.evaluation.metrics import Outcome, calibration_error, summarize
 from waypost_model.evaluation.replay import Replay
 from waypost_model.localize.model import shipped_model
-from waypost_model.localize.pipeline import localize, rank
+from waypost_model.localize.pipeline import Depth, localize, rank
 
 
 def replayed(project, cache, *cases):
     def examine(one, corpus):
-        return localize(rank(corpus, one.report, shipped_model()), shipped_model(), 10).files
+        return localize(rank(corpus, one.report, shipped_model()), shipped_model(), Depth(10)).files
 
     return Replay(project.root, cache).run(read_cases(cases_file(project, *cases)), examine)
 

@@ -32,7 +32,7 @@ def test_a_caches_format_follows_the_code_that_makes_its_rows(tmp_path, module, 
         environment = os.environ | {"PYTHONPATH": str(tmp_path)}
         return subprocess.check_output([sys.executable, "-B", "-c", PRINT_FORMATS], env=environment, text=True)
 
-    unwanted = shutil.ignore_patterns("weights", "__pycache__")
+    unwanted = shutil.ignore_patterns("*.npz", "__pycache__")
     file = shutil.copytree(REPOSITORY / "model/waypost_model", tmp_path / "waypost_model", ignore=unwanted) / module
     before = formats()
     assert old in file.read_text()

@@ -72,12 +72,12 @@ def test_on_any_failure_waypost_s_own_answer_stands(shop, endpoint, reply, cause
     user_settings_file().write_text(f"[second-opinion]\ntimeout = {30 if reply else 0.5}")
     found = shop.json(*ASK)
     assert (found["files"][0]["path"], "secondOpinion" in found, len(endpoint.calls)) == (COUPON, False, 1)
-    assert cause in found["notes"][0]
+    assert cause in found["notes"][-1]
 
 
 def test_nothing_is_sent_unasked_and_a_repository_cannot_name_the_endpoint(shop, endpoint):
     shop.put(".waypost/config.toml", f'second_opinion = true\n[second-opinion]\nurl = "{endpoint.url}"')
     shop.put(".env", f"WAYPOST_MODEL_URL={endpoint.url}")
     shop.json(*ASK[:-1], "--brief", "--commits")
-    assert_refused(shop.run(*ASK, env={"WAYPOST_MODEL_URL": ""}), "needs your model's address")
+    assert_refused(shop.run(*ASK, env={"WAYPOST_MODEL_URL": ""}), "needs a model's address")
     assert endpoint.calls == []

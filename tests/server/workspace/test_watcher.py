@@ -1,11 +1,15 @@
 import shutil
 from pathlib import Path
+from queue import SimpleQueue
 
 import psutil
-from watchdog.events import EventsLostEvent
+import pytest
+from watchdog.events import EventsLostEvent, FileDeletedEvent
 
 from lsp_support import editor, eventually
 from support import COUPON, Project, write_zip
+from waypost_model.progress import silent
+from waypost_server.workspace import watcher as watching
 from waypost_server.workspace.events import WatchesOutdated
 from waypost_server.workspace.watcher import Watcher
 
@@ -114,3 +118,40 @@ async def test_an_entry_in_an_ignored_folder_and_a_later_source_jar_are_noticed(
         await eventually(lambda: session.ask("waypost/catalogList", {}), lambda answer: answer["entries"][0]["missing"])
         write_zip(machine / ".m2/repository/org/acme/blimps/1.2/blimps-1.2-sources.jar", f"=== Blimp.java\n{BLIMP}")
         await eventually(lambda: session.ask("waypost/status"), lambda answer: "blimps" in str(answer["libraries"]))
+
+
+@pytest.fixture
+def whole_tree(shop, monkeypatch, tmp_path):
+    """Watch as on macOS and Windows, through a link, and collect the changed paths."""
+    monkeypatch.setattr(watching, "WATCHES_WHOLE_TREES", True)
+    shop.put("target/classes/Old.java", BLIMP)
+    (tmp_path / "link").symlink_to(shop.root)
+    events = SimpleQueue()
+    watcher = Watcher(tmp_path / "link", events.put)
+    list(watcher.run([], silent))
+    yield watcher, events
+    watcher.close()
+
+
+def changed_until(events, last):
+    paths = set()
+    while last not in paths:
+        paths |= getattr(events.get(timeout=20), "paths", set())
+    return paths
+
+
+def test_macos_and_windows_get_one_watch_and_still_no_events_of_build_output(shop, whole_tree):
+    watcher, events = whole_tree
+    assert [(each.watch.path, each.watch.is_recursive) for each in watcher._observer.emitters] == [
+        (str(shop.root), True)
+    ]
+    shop.put("target/classes/New.java", BLIMP)
+    (shop.root / "module").mkdir()
+    shop.append(COUPON, "// changed\n")
+    assert changed_until(events, COUPON) == {"module", COUPON}
+
+
+def test_a_folder_that_windows_reports_as_a_deleted_file(shop, whole_tree):
+    watcher, events = whole_tree
+    watcher.on_any_event(FileDeletedEvent(str(shop.root / "src/main")))
+    assert changed_until(events, "src/main") == {"src/main"}

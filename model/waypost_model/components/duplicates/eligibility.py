@@ -12,6 +12,7 @@ _STUB = re.compile(
     r'[{=]\s*(?:(?:return (?:null|false|0|"")|throw (?:new )?\w+\(.*\)|TODO\(.*\));?)?\s*\}?|\?\?\?', re.DOTALL
 )
 _ACCESSOR = re.compile(r'\{\s*(?:return\s+[\w."-]+|(?:this\.)?\w+\s*=\s*\w+)\s*;?\s*\}|=?\s*[\w."-]+')
+_DELEGATION = re.compile(r"[{=]?\s*(?:return\s+)?[\w.]+\([\w.,\s]*\)\s*;?\s*\}?")
 
 
 def is_stub(given: ParsedComponent) -> bool:
@@ -20,7 +21,7 @@ def is_stub(given: ParsedComponent) -> bool:
 
 
 def could_be_duplicate(given: ParsedComponent) -> bool:
-    """It could not if it has to be written whatever else exists, or says nothing of what it is for."""
+    """It could not if it has to be written whatever else exists, says nothing of its purpose, or only calls another."""
     component = given.component
     is_test_case = is_test(component.path) and not component.parameter_types
     is_setter = _ENTRY_OR_SETTER.fullmatch(component.simple_name) and len(component.parameter_types) < 2
@@ -28,7 +29,8 @@ def could_be_duplicate(given: ParsedComponent) -> bool:
         return False
     if is_stub(given):
         return bool(component.is_static or component.parameter_types or component.summary)
-    return not _ACCESSOR.fullmatch(without_comments(given.code))
+    code = without_comments(given.code)
+    return not (_ACCESSOR.fullmatch(code) or _DELEGATION.fullmatch(code))
 
 
 def could_replace(given: ParsedComponent, other: Component) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from waypost_model.arrays import Array, Floats, Ints, Ragged, find, followed_by, sum_by
 from waypost_model.components.component import Component
 from waypost_model.components.duplicates.eligibility import is_stub
+from waypost_model.components.duplicates.precedents import Precedents
 from waypost_model.components.duplicates.wording import coverage, is_opposite
 from waypost_model.components.index.rows import Components
 from waypost_model.components.public_usage import shipped_public_usage
@@ -27,11 +28,13 @@ _TEXT_LITERAL = re.compile(r'"[^"\n]{4,}"')
 _CALL = re.compile(r"\w\(")
 
 
-def method_features(found: Similarities) -> Features:
+def method_features(found: Similarities, precedents: Precedents) -> Features:
     features = (
         _of_names(found) | _of_bodies(found) | _of_types(found) | _of_candidates(found) | _of_given(found.example)
     )
-    overall = found.meaning + found.types + np.sqrt(found.votes) / 2 + found.usage / 3 + features["body_says_it"] / 2
+    features |= precedents.features(found.example, found.components)
+    support = np.sqrt(found.votes) + features["body_says_it"] + np.sqrt(features["precedent_share"])
+    overall = found.meaning + found.types + support / 2 + found.usage / 3
     names = np.array([each.simple_name for each in found.components])
     best_of_others = np.where(names[:, None] == names, 0, overall).max(axis=1)
     return features | {"overall": overall, "lead": overall - best_of_others}

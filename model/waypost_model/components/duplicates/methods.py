@@ -8,6 +8,7 @@ from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.duplicates.decision import shipped_trees
 from waypost_model.components.duplicates.eligibility import could_be_duplicate, could_replace
 from waypost_model.components.duplicates.features import method_features
+from waypost_model.components.duplicates.precedents import shipped_precedents
 from waypost_model.components.index.component_index import Caller, ComponentIndex
 from waypost_model.components.search.results import Result, Scored, top_results
 from waypost_model.components.search.similar import Similarities, others, similarities
@@ -31,7 +32,7 @@ def for_declaration(corpus: ComponentCorpus, given: ParsedComponent, caller: Cal
     found = candidates_for(corpus.index, given, allowed)
     if not len(found.rows):
         return []
-    scores = _type_scores(found) if is_type else shipped_trees("methods").probabilities(method_features(found))
+    scores = _type_scores(found) if is_type else _method_probabilities(found)
     kept = scores >= (_LEAST_FOR_TYPE if is_type else LEAST_PROBABILITY)
     return top_results(corpus, Scored(found.rows[kept], scores[kept], 100), allowed, MOST_SUGGESTIONS)
 
@@ -39,6 +40,10 @@ def for_declaration(corpus: ComponentCorpus, given: ParsedComponent, caller: Cal
 def candidates_for(index: ComponentIndex, given: ParsedComponent, allowed: Mask) -> Similarities:
     found = similarities(index, given, allowed)
     return found.only(np.array([could_replace(given, other) for other in found.components], bool))
+
+
+def _method_probabilities(found: Similarities) -> Floats:
+    return shipped_trees("methods").probabilities(method_features(found, shipped_precedents()))
 
 
 def _is_unwritten(given: Component) -> bool:

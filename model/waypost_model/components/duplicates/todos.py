@@ -35,7 +35,8 @@ _TODO = re.compile(
 )
 # Most TODOs ask, complain or say when. Only a few describe a job that may be done already.
 _REMARK = re.compile(
-    r"(?i)\?|://|\b(?:should|could|would|may|currently|ignored|later|once|until|this (?:is|method|class|code)|we|generated)\b"
+    r"(?i)\?|://|\b(?:should|could|would|may|currently|ignored|later|once|until|"
+    r"this (?:is|method|class|code)|we|generated)\b"
     r"|^(?:this|it|not|consider|maybe|how|why|fix|handle|support|switch|refactor|implement|document|test|review)\b"
 )
 

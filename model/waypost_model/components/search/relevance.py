@@ -15,7 +15,7 @@ from waypost_model.text import terms as t
 LEAST_BEST_COSINE = 0.39
 UNKNOWN_WORDS_WEIGHT = 0.5
 """The bar rises by this, times the share of the query that no component speaks of, such as `kafka` without Kafka."""
-LEAST_COSINE, LEAST_VOTES = 0.25, 0.02
+LEAST_COSINE, LEAST_VOTES, DECISIVE_VOTES = 0.25, 0.02, 0.4
 LEAST_TYPE_FIT = 0.55
 SYNONYM_COSINE, NEAREST = 0.6, 20
 MOST_WORDS = 32
@@ -37,7 +37,7 @@ def is_relevant(index: ComponentIndex, query: SearchQuery, found: Reranked, allo
     weights = shipped_public_usage().idf(terms)
     bar = LEAST_BEST_COSINE + UNKNOWN_WORDS_WEIGHT * weights[is_unknown].sum() / max(weights.sum(), 1)
     is_near = (found.cosines >= LEAST_COSINE) | (found.votes >= LEAST_VOTES)
-    relevant: Mask = has_all_words | is_near & (found.cosines.max(initial=0) >= bar)
+    relevant: Mask = has_all_words | (found.votes >= DECISIVE_VOTES) | is_near & (found.cosines.max(initial=0) >= bar)
     return relevant
 
 

@@ -12,7 +12,7 @@ class Weights:
     encoder: float = 0.5
     """The share of the cosine that the sentence encoder's own takes over, for the few that it reads."""
     close_match: float = 0.6
-    """Outside the JDK, the part of a cosine above `CLOSE` weighs this much more, so an exact match beats a popular one."""
+    """Outside the JDK, the part of a cosine above `CLOSE` weighs this much more, so exact beats popular."""
     class_named: float = 0.08
     method_named: float = 0.03
     exact_name: float = 1.5

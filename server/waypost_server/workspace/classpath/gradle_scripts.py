@@ -7,7 +7,8 @@ from typing import NamedTuple
 _STRING = r""""(?:\$\{[^{}\n]*\}|[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(rf"""(//.*|/\*(?s:.*?)\*/)|(?s:\"\"\".*?\"\"\"|'''.*?''')|{_STRING}|[^"'/{{}}()\[\];\n]+|(?s:.)""")
 _ASSIGNMENT = re.compile(
-    rf"""([\w.-]+)["']?\]?(?:\s*:\s*String)?\s*(?:[=:]|by extra\()\s*({_STRING})|set\(["']([\w.-]+)["'],\s*({_STRING})"""
+    rf"""([\w.-]+)["']?\]?(?:\s*:\s*String)?\s*(?:[=:]|by extra\()\s*({_STRING})"""
+    rf"""|set\(["']([\w.-]+)["'],\s*({_STRING})"""
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
@@ -33,6 +34,10 @@ class _ChangedFile:
     size: int
     known: Stamp | None
     buffer: str | None
+
+    @property
+    def has_same_size(self) -> bool:
+        return self.known is not None and self.known.size == self.size
 
 
 @dataclass
@@ -76,8 +81,11 @@ class FileIndexer(CachedIndexer):
         if gone:
             stamps = {path: stamp for path, stamp in self.state.stamps.items() if path not in gone}
             self.state = IndexState(self.index.updated(list(gone), None), stamps)
-        batches, failures = chunks(changed, FILES_PER_BATCH), []
-        for number, parsed in enumerate(in_workers(partial(_parse, self.root, self._spec), batches), 1):
+        # A file of the same size is most often only touched or checked out again, and hashing it needs no worker.
+        touched = chunks([file for file in changed if file.has_same_size], FILES_PER_BATCH)
+        edited = chunks([file for file in changed if not file.has_same_size], FILES_PER_BATCH)
+        parse, batches, failures = partial(_parse, self.root, self._spec), touched + edited, []
+        for number, parsed in enumerate(chain(map(parse, touched), in_workers(parse, edited)), 1):
             index = self.index.updated(parsed.replaced, parsed.segment) if parsed.replaced else self.index
             self.state = IndexState(index, {**self.state.stamps, **parsed.stamps})
             failures += parsed.failures

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from waypost_model.confinement import real_path
 from waypost_model.errors import WaypostError
 from waypost_model.progress import Progress
+from waypost_server.workspace.cache_sharing import share_indexes
 from waypost_server.workspace.catalog_file import CATALOG_FILE
 from waypost_server.workspace.discovery import Listing, list_sources
 from waypost_server.workspace.events import BuildChanged, Event, FilesChanged, FilesListed, HistoryChanged
@@ -17,8 +19,8 @@ class FileLister(Job):
     priority = Priority.FILES
     root: Path
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, cache: Path) -> None:
+        self.root, self._cache = root, cache
         self.listing = Listing()
         self.has_listed = False
         self.stats = StatCache(root)
@@ -30,6 +32,7 @@ class FileLister(Job):
     def run(self, events: Sequence[Event], progress: Progress) -> Steps:
         old, self.listing, self.has_listed = self.listing, list_sources(self.root), True
         self.stats.clear()
+        share_indexes(real_path(self.root), self._cache, self.listing.files)
         if (old.files, old.repositories) != (self.listing.files, self.listing.repositories) or not self.listing.problem:
             yield FilesListed(self.root)
         if old.repositories != self.listing.repositories:

@@ -51,7 +51,8 @@ def test_kotlin_declarations_are_components(project):
 
 
 def test_scala_declarations_are_components():
-    source = "package shop\nobject Texts {\n  /** Pads it. */ @deprecated private[shop] def pad(s: String, n: Int*)(implicit c: C): Seq[String] = Nil\n}"
+    method = "/** Pads it. */ @deprecated private[shop] def pad(s: String, n: Int*)(implicit c: C): Seq[String] = Nil"
+    source = f"package shop\nobject Texts {{\n  {method}\n}}"
     found = last("Texts.scala", source)
     assert (found.name, found.summary, found.parameter_types, found.returns) == (
         "shop.Texts.pad",
@@ -65,7 +66,8 @@ def test_scala_declarations_are_components():
 def test_calls_are_known_by_their_receivers_type_and_their_arity():
     source = """class A {
         Gson gson;
-        void f() { gson.toJson(g(1, 2), new int[] {1, 2}); /* Files.delete(x) */ var b = new Builder<>(); b.add("x, (y"); }
+        void f() { gson.toJson(g(1, 2), new int[] {1, 2}); /* Files.delete(x) */
+            var b = new Builder<>(); b.add("x, (y"); }
     }"""
     whole, method = extract_with_calls("A.java", source)
     assert method.calls == ["Gson.toJson", "Builder.Builder", "Builder.add"]

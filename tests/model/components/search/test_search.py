@@ -45,6 +45,7 @@ def test_words_find_the_jdks_exported_method_and_it_opens_at_its_line(shop):
 
 
 def test_meaning_finds_what_shares_no_word(shop):
+    shop.put("Scanner.java", "/** Scans a document, and says how full the disk is. */ public class Scanner {}")
     assert "java.nio.file.Files.deleteIfExists" in names(shop.find("erase document from disk", limit=3))
 
 

@@ -35,7 +35,8 @@ def test_the_usual_ways_to_name_a_dependency(project, repository, script):
     project.put("gradle.properties", "fromFile = 2\r\n")
     project.put(
         "gradle/libs.versions.toml",
-        '[versions]\na = "2"\n[libraries]\nlib-a = { module = "org.lib:a", version.ref = "a" }\nunused = "org.lib:b:1"\n'
+        '[versions]\na = "2"\n[libraries]\nlib-a = { module = "org.lib:a", version.ref = "a" }\n'
+        'unused = "org.lib:b:1"\n'
         '[bundles]\nall = ["lib-a"]',
     )
     project.put("build.gradle", script)

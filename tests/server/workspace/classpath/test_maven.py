@@ -127,7 +127,7 @@ def test_poms_that_are_broken_or_refer_to_each_other_stop_nothing(project, repos
 
 def test_versions_are_ordered_as_maven_orders_them():
     ordered = ["1.0-alpha-1", "1.0-M2", "1.0-rc1", "1.0-SNAPSHOT", "1.0", "1.0-jre", "1.0.1", "1.2", "1.10", "2"]
-    assert sorted(ordered[::-1], key=version_key) == ordered
+    assert sorted(set(ordered), key=version_key) == ordered
     assert version_key("1.0.0.Final") == version_key("1")
     assert [newest_in(wanted, ordered) for wanted in ("[1.0,1.2]", "(,1.2)", "1.+", "[3,)")] == [
         "1.2",
