@@ -21,7 +21,7 @@ from waypost_model.report.parsing import parse_report
 from waypost_model.text.decoding import decode
 from waypost_server.service.limits import DEFAULT_BUDGET
 
-BUDGETS = (1000, DEFAULT_BUDGET, 8000)
+BUDGETS = (1000, DEFAULT_BUDGET)
 
 
 def main() -> None:
@@ -30,7 +30,8 @@ def main() -> None:
     for name in UNSEEN_SETS:
         cases = [case for case in dataset.cases(name, "valid") if not all(map(is_test, case.files))]
         means = np.mean(dataset.replayed(cases, partial(_holdings, dataset)), axis=0)
-        rows += [[name, len(cases), budget, *each] for budget, each in zip(BUDGETS, means.tolist(), strict=True)]
+        for budget, (named, shown, line) in zip(BUDGETS, means.tolist(), strict=True):
+            rows.append([name, len(cases), budget, named, shown, line if cases[0].fix else "no fix is known"])
     print_table(["", "Reports", "Tokens", "Names a fixed file", "Shows its code", "Shows a changed line"], rows)
 
 

@@ -96,10 +96,11 @@ def check_reuse(session: Session, params: CheckReuse) -> Checked:
         added = added_methods(before, after)
         if (checked := checked + sum(map(len, added.values()))) > MOST_CHECKED_METHODS:
             raise InputError(f"more than {MOST_CHECKED_METHODS:,} methods were added; name a later revision")
-        for path, lines in added.items():
+        for done, (path, lines) in enumerate(added.items(), 1):
             duplicates += _duplicates_in(
                 session, snapshot, Caller(folder.root, path, package_of(after[path])), after[path], lines
             )
+            session.progress("Checking new methods", done, len(added))
     return Checked(checked, _each_pair_once(duplicates), not snapshot.is_ready, component_notes(snapshot))
 
 
