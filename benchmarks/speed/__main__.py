@@ -1,6 +1,5 @@
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,24 +8,24 @@ from pathlib import Path
 
 import speed
 from dataset import Dataset, work_folder
-from speed.client import Server, median_and_p95, rounded, run, seconds, until
-from speed.features import Figures, Trial
-from speed.workspaces import MAKERS, prepared
+from speed.client import Server, forget, median_and_p95, rounded, run, seconds, until
+from speed.features import Figures, Trial, by_length
+from speed.workspaces import MAKERS, prepared, write_project_with_jars
 from tables import print_table
 from waypost_model.embedding.encoder import TOKENIZER_FILE
-from waypost_server.workspace.caches import cache_for, cache_home
+from waypost_server.workspace.caches import cache_home
 
 PEERS = ("semble==0.7.0", "tokenizers<1", "tantivy==0.27.0", "tree-sitter", "tree-sitter-java")
-SAMPLES = 100
+SAMPLES, JARS = 100, 100
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=speed.__doc__)
-    parser.add_argument("--part", choices=("library", *MAKERS), action="append")
+    parser.add_argument("--part", choices=("libraries", *MAKERS), action="append")
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     dataset, arguments = Dataset.from_arguments(parser)
     columns: dict[str, dict[str, str]] = {}
-    for part in arguments.part or ("library", *MAKERS):
+    for part in arguments.part or ("libraries", *MAKERS):
         for label, value in _figures(dataset, part, arguments.alone):
             columns.setdefault(part, {})[label] = value if isinstance(value, str) else rounded(value)
             print(f"{part}: {label} {columns[part][label]}", file=sys.stderr, flush=True)
@@ -35,15 +34,14 @@ def main() -> None:
 
 
 def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
-    if part == "library":
-        yield from _library(dataset.jdk)
+    if part == "libraries":
+        yield from _libraries(dataset)
         return
-    root, reports = prepared(part, dataset), [case.text for case in dataset.cases("eclipse-ui", "test")[::13]]
+    root, reports = prepared(part, dataset), [case.text for case in dataset.cases("eclipse-ui", "test")[-SAMPLES:]]
     if part == "long-history":
         yield from _long_history(root, dataset.jdk, reports)
         return
-    lines = (dataset.data / "api-queries.jsonl").read_text().splitlines()
-    trial = Trial(root, dataset.jdk, reports, [json.loads(line)["query"] for line in lines[::9][:SAMPLES]])
+    trial = Trial(root, dataset.jdk, reports, _questions(dataset))
     yield from trial.figures()
     if part == "eclipse.platform.ui":
         yield from trial.endurance()
@@ -51,20 +49,33 @@ def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
         yield from _peer(peer, root, reports)
 
 
-def _library(jdk: Path) -> Figures:
-    shutil.rmtree(cache_for(jdk))
-    with tempfile.TemporaryDirectory() as empty:
-        with Server(Path(empty), jdk) as server:
-            until(lambda: server.ask("waypost/findComponents", query="read a file")["components"], 0.25)
-            yield "JDK searchable by words, s", server.age
-            until(server.is_ready, 0.25)
-            yield "JDK complete, s", server.age
-        with Server(Path(empty), jdk) as server:
-            yield "JDK loaded from the cache, s", seconds(partial(until, server.is_ready))
+def _questions(dataset: Dataset) -> list[str]:
+    lines = (dataset.data / "api-queries.jsonl").read_text().splitlines()
+    return [json.loads(line)["query"] for line in lines[::9][:SAMPLES]]
+
+
+def _libraries(dataset: Dataset) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        root, questions = Path(folder), _questions(dataset)
+        find = partial(run, root, "find", questions[0], "--library", dataset.jdk)
+        forget(dataset.jdk)
+        yield "the JDK: `find` from cold, s", seconds(find)
+        yield "the JDK: `find` as a process, s", seconds(find)
+        jars = write_project_with_jars(root, dataset.jars, JARS)
+        yield f"{JARS} jars, MB", sum(jar.stat().st_size for jar in jars) / 2**20
+        yield f"{JARS} jars: `find` from cold, s", seconds(find)
+        forget(root, dataset.jdk, *jars)
+        yield f"{JARS} jars and the JDK: `find` from cold, s", seconds(find)
+        yield f"{JARS} jars: `find` as a process, s", seconds(find)
+        with Server(root, dataset.jdk) as server:
+            until(server.is_ready)
+            times = [seconds(partial(server.ask, "waypost/findComponents", query=query)) for query in questions]
+            yield f"{JARS} jars: `findComponents`, ms", median_and_p95(times)
+        forget(root, *jars)
 
 
 def _long_history(root: Path, jdk: Path, reports: list[str]) -> Figures:
-    shutil.rmtree(cache_for(root))
+    forget(root)
     yield "`localize` from cold, s", seconds(partial(run, root, "localize", "--text", reports[0]))
     with Server(root, jdk) as server:
         until(server.is_ready)
@@ -84,7 +95,7 @@ def _peer(name: str, root: Path, reports: list[str]) -> Figures:
     )
     yield f"{name}: from cold, s", measured["cold"]
     if measured["queries"]:
-        yield f"{name}: query, ms", median_and_p95(measured["queries"])
+        yield from by_length(f"{name}: query", reports, measured["queries"])
         yield f"{name}: peak memory, MB", measured["megabytes"]
 
 

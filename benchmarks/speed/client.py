@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+
+from waypost_server.workspace.caches import cache_for
 
 WAYPOST = [str(Path(sys.executable).with_name("waypost"))]
 
@@ -60,6 +63,11 @@ class Server:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self.process.stdin.flush()
+
+
+def forget(*sources: Path) -> None:
+    for source in sources:
+        shutil.rmtree(cache_for(source))
 
 
 def seconds(work: Callable[[], object]) -> float:

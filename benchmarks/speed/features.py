@@ -3,6 +3,7 @@
 import random
 import shutil
 import statistics
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from typing import Any
 
 import psutil
 
-from speed.client import Server, median_and_p95, run, seconds, until
+from speed.agent import time_calls
+from speed.client import Server, forget, median_and_p95, run, seconds, until
 from speed.workspaces import git
 from waypost_model.components.extract.sources import extract_components
 from waypost_server.workspace.caches import cache_for
@@ -23,6 +25,13 @@ Figures = Iterator[tuple[str, float | str]]
 
 IDLE_SECONDS = 5
 EDITS = 5000
+
+
+def by_length(label: str, reports: list[str], times: list[float]) -> Figures:
+    """A peer's time grows steeply with the report, so one median over all would swing with the sample."""
+    ordered = [time for _, time in sorted(zip(map(len, reports), times, strict=True))]
+    yield f"{label}, shorter half, ms", median_and_p95(ordered[: len(ordered) // 2])
+    yield f"{label}, longer half, ms", median_and_p95(ordered[len(ordered) // 2 :])
 
 
 @dataclass(frozen=True)
@@ -37,10 +46,12 @@ class Trial:
         # This also brings the files and the history into the system's cache, where the peers will find them too.
         yield "source, MB", sum(len(file.read_bytes()) for file in self._files) / 2**20
         git(self.root, "log", "--all", "--raw", "--no-renames")
-        shutil.rmtree(cache_for(self.root))
+        forget(self.root, self.jdk)
+        find = partial(run, self.root, "find", self.questions[0], "--library", self.jdk)
+        yield "`find` from cold, the JDK too, s", seconds(find)
+        forget(self.root)
         yield "`localize` from cold, s", seconds(partial(run, self.root, "localize", "--text", self.reports[0]))
-        yield "`index` after that, s", seconds(partial(run, self.root, "index", "--library", self.jdk))
-        shutil.rmtree(cache_for(self.root))
+        forget(self.root)
         shutil.rmtree(self.root / ".waypost", ignore_errors=True)
         hovers = self._hovers
         with Server(self.root, self.jdk) as server:
@@ -52,8 +63,14 @@ class Trial:
             yield "restart to ready, s", server.age
         yield "cache, MB", sum(file.stat().st_size for file in cache_for(self.root).rglob("*")) / 2**20
         yield from self._command_line()
+        yield from self._agent()
 
     def endurance(self) -> Figures:
+        with tempfile.TemporaryDirectory() as folder:
+            git(self.root, "worktree", "add", "--force", "--detach", folder)
+            localize = partial(run, Path(folder), "localize", "--text", self.reports[0])
+            yield "`localize` in a new worktree, s", seconds(localize)
+            forget(Path(folder))
         with Server(self.root, self.jdk) as server:
             until(server.is_ready)
             yield "checkout of 1,000 changed files to answer, s", self._checkout(server)
@@ -85,7 +102,13 @@ class Trial:
         def timed(method: str, all_params: list[dict[str, Any]]) -> str:
             return median_and_p95(seconds(partial(server.ask, method, **params)) for params in all_params)
 
-        yield "`localizeBug`, ms", timed("waypost/localizeBug", [{"report": report} for report in self.reports])
+        times, bugs = (
+            [seconds(partial(server.localize, each)) for each in self.reports],
+            [{"report": each} for each in self.reports],
+        )
+        yield from by_length("`localizeBug`", self.reports, times)
+        yield "`brief`, ms", timed("waypost/brief", bugs)
+        yield "`suspectCommits`, ms", timed("waypost/suspectCommits", bugs[:20])
         yield "`localizeBug` on a 1 MB log, s", seconds(partial(self._localize_log, server))
         yield "`findComponents`, ms", timed("waypost/findComponents", [{"query": query} for query in self.questions])
         yield "hover, ms", timed("textDocument/hover", self._hovers)
@@ -104,6 +127,7 @@ class Trial:
         commands: dict[str, list[str | Path]] = {
             "localize": ["localize", "--text", self.reports[1]],
             "find": ["find", self.questions[0], "--library", self.jdk],
+            "check": ["check", "--library", self.jdk],
             "catalog lookup": ["catalog", "lookup", "--facet", "domain=d1"],
             "--help": ["--help"],
         }
@@ -117,6 +141,13 @@ class Trial:
             times.append(seconds(partial(run, self.root, *commands["localize"])))
             file.write_bytes(saved)
         yield "`localize` as a process after an edit, s", statistics.median(times)
+
+    def _agent(self) -> Figures:
+        calls = [("localize_bug", {"report": report}) for report in self.reports[:30]]
+        times = time_calls(self.root, [*calls, *(("find_components", {"query": q}) for q in self.questions[:30])])
+        yield "MCP: start to first answer, s", times[0]
+        yield "MCP: `localize_bug`, ms", median_and_p95(times[1 : len(calls)])
+        yield "MCP: `find_components`, ms", median_and_p95(times[len(calls) :])
 
     def _localize_log(self, server: Server) -> None:
         routine = "".join(f"12:00:{n % 60:02} INFO [main] request {n} served in {n % 97} ms\n" for n in range(20_000))

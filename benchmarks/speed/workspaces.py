@@ -1,5 +1,6 @@
 """The workspaces that are timed. They are copies, made once in the cache, so they can be edited."""
 
+import random
 import shutil
 import subprocess
 import zipfile
@@ -34,6 +35,14 @@ def prepared(name: str, dataset: Dataset) -> Path:
         MAKERS[name](dataset, draft)
         draft.rename(root)
     return root
+
+
+def write_project_with_jars(root: Path, installed: Path, count: int) -> list[Path]:
+    """A Gradle project with a seeded sample of real binary jars."""
+    distinct = sorted({jar.resolve() for jar in installed.glob("*.jar") if jar.exists()})
+    (root / "libs").mkdir()
+    (root / "build.gradle").write_text("dependencies { implementation fileTree('libs') }")
+    return [Path(shutil.copy(jar, root / "libs")) for jar in random.Random(0).sample(distinct, count)]
 
 
 def _checkout(repository: str, commit: str) -> Callable[[Dataset, Path], None]:

@@ -70,16 +70,15 @@ def _component_lines(found: FoundComponent) -> Iterator[str]:
 
 def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """Some agents reject unions and references in a schema, so each param is offered in its first form."""
-    schema = schema.get("anyOf", [schema])[0]
+    if "anyOf" in schema:
+        return _plain(schema["anyOf"][0], definitions)
     if "$ref" in schema:
         return {"type": "string", "enum": definitions[schema["$ref"].rpartition("/")[2]]["enum"]}
     if "items" in schema:
         return schema | {"items": _plain(schema["items"], definitions)}
-    return (
-        {"type": "object", "additionalProperties": {"type": "string"}}
-        if "additionalProperties" in schema
-        else {"type": "string"} | schema
-    )
+    if "additionalProperties" in schema:
+        return {"type": "object", "additionalProperties": {"type": "string"}}
+    return {"type": "string", **schema}
 
 
 TOOLS = {

@@ -5,6 +5,7 @@ import os
 import struct
 import zipfile
 import zlib
+from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -22,7 +23,7 @@ DAMAGE = (
 _LARGEST_NESTED_JAR = 200_000_000
 
 
-class Archive(Protocol):
+class Archive(Hashable, Protocol):
     def sizes(self) -> dict[str, int]:
         """Give the size of each file, by its path with `/`."""
 

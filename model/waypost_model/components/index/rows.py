@@ -118,7 +118,7 @@ def component_segment(parsed: Sequence[ParsedComponent]) -> Segment:
         Components.is_deprecated: [each.is_deprecated for each in components],
         Components.arity: [len(each.parameter_types) for each in components],
         Components.listed_facets: [number for number, _ in packed],
-        Components.words_length: sum(each.sizes for each in words),
+        Components.words_length: np.sum([each.sizes for each in words], axis=0),
         Components.doc_length: doc.sizes,
         Components.code_length: code.sizes + parameters.sizes,
         Components.call_count: calls.sizes,

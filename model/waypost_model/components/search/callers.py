@@ -23,8 +23,8 @@ def public_votes(index: ComponentIndex, vector: Floats) -> Floats:
     near = np.flatnonzero(differing <= np.bincount(differing).cumsum().searchsorted(SHORTLIST))[: 4 * SHORTLIST]
     called = public.called.take(near)
     shares = _shares(table.of_pieces(public.callers.take(near)) @ vector, called)
-    votes: Floats = sum_by(called.values, shares, len(public.files)).astype(np.float32)
-    return votes.take(index.public_places[0])
+    votes: Floats = sum_by(called.values, shares, len(public.files)).astype(np.float32).take(index.public_places[0])
+    return votes
 
 
 def workspace_votes(index: ComponentIndex, vector: Floats, rough_cosines: Floats) -> tuple[Ints, Floats]:
