@@ -16,14 +16,14 @@ import numpy as np
 from boosting import Table, fit_trees
 from corpora import clone_as_library, clone_as_workspace, library_source
 from dataset import Dataset
-from known_duplicates import STUB, Equivalents, Helper, general_helpers, known_helpers
+from known_duplicates import STUB, Equivalents, Helper, copies_of, general_helpers, known_helpers
 from provenance import record_sources
 from public_code import FITTED, UTILITY_LIBRARIES, kept, sources_record
 from review import excerpt, method_key, pair_key, random_methods, review_entry
 from waypost_model.arrays import Array, Floats, Mask
 from waypost_model.components.component import Component, ParsedComponent
 from waypost_model.components.duplicates.decision import as_matrix, decision_file
-from waypost_model.components.duplicates.eligibility import could_be_duplicate
+from waypost_model.components.duplicates.eligibility import could_be_duplicate, is_stub
 from waypost_model.components.duplicates.features import method_features
 from waypost_model.components.duplicates.methods import candidates_for
 from waypost_model.components.duplicates.precedents import (
@@ -33,7 +33,10 @@ from waypost_model.components.duplicates.precedents import (
     short_name,
 )
 from waypost_model.components.index.component_index import Caller, ComponentIndex
+from waypost_model.components.index.component_source import ComponentSource, Origin
+from waypost_model.components.index.rows import component_segment
 from waypost_model.components.search.similar import Example, others
+from waypost_model.index.index import Index
 from waypost_model.index.segment import identity
 from waypost_model.parallel import chunks, in_workers
 
@@ -42,7 +45,7 @@ WORKSPACES = (
     "apache/ant", "apache/tomcat", "apache/pig", "apache/tika", "igniterealtime/Openfire", "freeplane/freeplane",
     "JabRef/jabref", "zaproxy/zaproxy", "apache/bookkeeper", "apache/maven", "apache/pdfbox", "apache/activemq",
 )  # fmt: skip
-METHODS_PER_WORKSPACE = 800
+METHODS_PER_WORKSPACE, COPIES = 800, 700
 SHARE_AS_STUBS = 0.12
 CANDIDATES_KEPT = 15
 LABELLED_WEIGHT, BESIDE_HELPER_WEIGHT = 10.0, 0.3
@@ -92,6 +95,7 @@ def main() -> None:
     examples = [
         *kept("ordinary-methods", partial(ordinary_examples, dataset)),
         *kept("helpers", partial(helper_examples, dataset)),
+        *kept("copies", partial(copy_examples, dataset)),
     ]
     labels = {tuple(each[:3]): each[3] for each in map(json.loads, LABELS.read_text().splitlines())}
     table = _table(examples, labels)
@@ -127,6 +131,15 @@ def originals(dataset: Dataset) -> list[Helper]:
 def helper_examples(dataset: Dataset) -> list[Candidates]:
     parts = in_workers(partial(_of_helpers, dataset), chunks(helpers(dataset), 200))
     return [each for part in parts for each in part]
+
+
+def copy_examples(dataset: Dataset) -> list[Candidates]:
+    """In real code a copy mostly keeps its name, which would teach that the name decides."""
+    own = [each for each in originals(dataset) if not (each.given.own_members or is_stub(each.given))]
+    rows = Index.of([component_segment([each.given for each in own])])
+    index = ComponentIndex([ComponentSource(Origin.WORKSPACE, Origin.WORKSPACE.value, Path(), rows)])
+    found = (_candidates(index, each, rows.live, _precedents_for(dataset, each)) for each in copies_of(own, COPIES))
+    return [each for each in found if each]
 
 
 def ordinary_examples(dataset: Dataset) -> list[Candidates]:

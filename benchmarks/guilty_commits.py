@@ -50,7 +50,9 @@ def main() -> None:
     if arguments.fit:
         engine.WEIGHTS_FILE.write_text(json.dumps(fitted_weights(every), indent=2) + "\n")
         what = f"{len(every)} fixes whose message names the commit that caused the bug."
-        record_sources(engine.WEIGHTS_FILE, "guilty_commits", what, sources_record(dataset, FITTED, "its commits"))
+        record_sources(
+            engine.WEIGHTS_FILE, "guilty_commits", what, sources_record(dataset, FITTED, "its commits"), "--fit"
+        )
     rows = [[name, len(cases), *figures(cases, engine.weights())] for name, cases in (found | {"All": every}).items()]
     print_table(["", "Fixes", "First", "First 3", "First 5", "Blame of the first line", "Blame of 3 lines"], rows)
 

@@ -21,6 +21,7 @@ from waypost_model.components.duplicates.precedents import short_name
 from waypost_model.components.duplicates.todos import for_todo
 from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.components.index.component_index import Caller, ComponentIndex
+from waypost_model.history.settled import is_settled
 from waypost_model.parallel import in_workers
 
 HELPERS, LABELS = Path(__file__).with_name("helpers"), Path(__file__).with_name("labels") / "measured.jsonl"
@@ -57,7 +58,9 @@ def main() -> None:
         rows = [[name, *todo_figures(ComponentCorpus(ComponentIndex([jdk])), HELPERS / name)] for name in names]
         print_table(["", "Jobs", "Right", "Wrong", "Other TODOs", "Speaks on those"], rows)
     if "real-code" in parts:
-        report_real_code(dataset, arguments.review)
+        unlabelled = {entry: None for as_new in (False, True) for entry in report_real_code(dataset, as_new)}
+        if arguments.review:
+            arguments.review.write_text("".join(unlabelled))
 
 
 def helper_outcomes(corpus: ComponentCorpus, file: Path) -> Iterator[bool]:
@@ -81,9 +84,10 @@ def todo_figures(corpus: ComponentCorpus, file: Path) -> list[float]:
     return [len(jobs), *np.mean(jobs, axis=0), len(others), float(np.mean(others))]
 
 
-def report_real_code(dataset: Dataset, review: Path | None) -> None:
+def report_real_code(dataset: Dataset, as_new: bool) -> list[str]:
+    """Return the hovers that have no label yet. With `as_new`, each method is treated as if it were just written."""
     labels = {tuple(each[:3]): each[3] for each in map(json.loads, LABELS.read_text().splitlines())}
-    found = dict(zip(MEASURED, in_workers(partial(_first_hovers, dataset), MEASURED), strict=True))
+    found = dict(zip(MEASURED, in_workers(partial(_first_hovers, dataset, as_new), MEASURED), strict=True))
     every = [hover for hovers in found.values() for hover in hovers]
     tried = {name: hovers[-1].methods_tried for name, hovers in found.items()}
     rows = [
@@ -97,21 +101,20 @@ def report_real_code(dataset: Dataset, review: Path | None) -> None:
         ]
         for name, hovers in (found | {"All": every}).items()
     ]
-    print_table(["", "Hovers", "Share of methods", "Mean probability", "Useful", "Not labelled"], rows)
-    if review:
-        review.write_text("".join(hover.to_review for hover in every if hover.key not in labels))
+    title = "As if new" if as_new else "As they are"
+    print_table([title, "Hovers", "Share of methods", "Mean probability", "Useful", "Not labelled"], rows)
+    return [hover.to_review for hover in every if hover.key not in labels]
 
 
-def _first_hovers(dataset: Dataset, repository: str) -> list[Hover]:
+def _first_hovers(dataset: Dataset, as_new: bool, repository: str) -> list[Hover]:
     def hovers() -> Iterator[Hover]:
         for tried, given in enumerate(random_methods(root, own.components, seed=1), 1):
-            for first in for_declaration(corpus, given, Caller(root, given.component.path, given.component.package))[
-                :1
-            ]:
+            caller = Caller(root, given.component.path, given.component.package)
+            settled = bool if as_new else partial(is_settled, root, caller.path, given.code)
+            for first in for_declaration(corpus, given, caller, settled)[:1]:
                 key = pair_key(root.name, given.component, first.component)
-                yield Hover(
-                    key, first.score, tried, review_entry(root, key, given, first.source.label, first.component)
-                )
+                entry = review_entry(root, key, given, first.source.label, first.component)
+                yield Hover(key, first.score, tried, entry)
 
     root = dataset.clone(repository)
     own = clone_as_workspace(root)

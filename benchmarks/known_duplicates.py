@@ -33,6 +33,7 @@ LEAST_FIT_OF_TWIN, LEAST_FIT_OF_REPLACEMENT = 0.9, 0.75
 LEAST_COSINE_OF_ONE_WORD_TWIN = 0.45
 MOST_PER_NAME = 6
 """Or the overloads of a few methods, one for each primitive type, would be most of the examples."""
+SHORTEST_COPY = 90
 STUB = "{}"
 LABELS = Path(__file__).with_name("labels") / "helpers.jsonl"
 
@@ -142,6 +143,28 @@ def general_helpers(dataset: Dataset) -> list[tuple[str, ParsedComponent]]:
         if each.code.count(";") > 1 or "?" in each.code or "&&" in each.code or "||" in each.code
     }
     return random.Random(0).sample(list(found.values()), len(found))
+
+
+def copies_of(helpers: Sequence[Helper], count: int) -> Iterator[Helper]:
+    """Copy some helpers under another's name. A copy does the job of each helper that shares an equivalent with it."""
+    generator = random.Random(0)
+    for helper in generator.sample([each for each in helpers if len(each.given.code) >= SHORTEST_COPY], count):
+        alike = [each.given.component for each in helpers if each is helper or each.equivalents & helper.equivalents]
+        own = helper.given.component
+        names = {each.simple_name for each in alike} - {own.simple_name}
+        name = generator.choice(sorted(names) or [generator.choice(helpers).given.component.simple_name])
+        component = msgspec.structs.replace(own, name=f"Copy.{name}", package="", path="Copy.java", summary="")
+        code = _edited(helper.given.code, generator)
+        given = replace(helper.given, component=component, doc="", code=code)
+        yield Helper(given, frozenset(map(short_name, alike)), "copy", helper.project)
+
+
+def _edited(code: str, generator: random.Random) -> str:
+    """Copies drift, so most lose a line of their body."""
+    lines = code.split("\n")
+    if len(lines) > 5 and generator.random() < 0.7:
+        del lines[generator.randrange(1, len(lines) - 1)]
+    return "\n".join(lines)
 
 
 def _main_methods(dataset: Dataset) -> list[tuple[str, ParsedComponent]]:

@@ -12,12 +12,12 @@ PACKAGE = Path(waypost_model.__file__).parent
 SOURCES = PACKAGE / "weights" / "sources.json"
 
 
-def record_sources(weights: Path, script: str, what: str, sources: Iterable[str]) -> None:
+def record_sources(weights: Path, script: str, what: str, sources: Iterable[str], flag: str = "") -> None:
     weights.chmod(0o644)
     records = json.loads(SOURCES.read_text()) if SOURCES.exists() else {}
     records[weights.name] = {
         "sha256": hashlib.sha256(weights.read_bytes()).hexdigest(),
-        "command": f"python benchmarks/{script}.py DATA CLONES",
+        "command": f"python benchmarks/{script}.py DATA CLONES {flag}".strip(),
         "fitted_on": what,
         "sources": list(sources),
     }

@@ -21,7 +21,7 @@ export class Node extends vscode.TreeItem {
   file?: SuspectFile;
   commit?: string;
   /** Its whole text, for the view below the tree. */
-  why = "";
+  why: string[] = [];
 
   constructor(
     readonly key: string,
@@ -36,8 +36,9 @@ export class Node extends vscode.TreeItem {
     this.explained(label);
   }
 
-  explained(...paragraphs: (string | undefined)[]): this {
-    this.tooltip = this.why = paragraphs.filter(Boolean).join("\n");
+  explained(...paragraphs: string[]): this {
+    this.why = paragraphs;
+    this.tooltip = paragraphs.join("\n");
     return this;
   }
 
@@ -101,25 +102,25 @@ function fileNode(file: SuspectFile, prefix: string, expanded: boolean): Node {
     vscode.ThemeIcon.File,
     [home, folder].filter(Boolean).join(" · "),
   );
-  node.explained(prefix + vscode.workspace.asRelativePath(uri), ...file.reasons.map((reason) => `• ${reason}`));
+  node.explained(prefix + baseName(file.path), ...file.reasons, vscode.workspace.asRelativePath(uri));
   const methods = file.locations.map((location, order) => methodNode(file.uri, location, order, node.why));
-  const reasons = file.reasons.map((reason, order) => new Node(`reason ${order}`, reason, "info").explained(node.why));
+  const reasons = file.reasons.map((reason, order) => new Node(`reason ${order}`, reason, "info"));
   Object.assign(node, { resourceUri: uri, file });
   return node.opening(file.uri, methods[0]?.place?.at ?? TOP).holding([...methods, ...reasons], expanded);
 }
 
-function methodNode(uri: string, location: Location, order: number, why: string): Node {
+function methodNode(uri: string, location: Location, order: number, why: string[]): Node {
   const lines = location.lines.map(({ range, text }, number) =>
     new Node(`${number}`, `${range.start.line + 1}: ${text}`, "arrow-small-right")
       .opening(uri, range.start)
-      .explained(text, why),
+      .explained(text, ...why),
   );
   const name = uri.endsWith(`/${location.symbol}`)
     ? location.symbol
     : location.symbol.split(".").slice(1).join(".") || location.symbol;
   return new Node(`${order}`, name, "symbol-method", `line ${location.range.start.line + 1}`)
     .opening(uri, lines[0]?.place?.at ?? location.range.start)
-    .explained(location.symbol, why)
+    .explained(location.symbol, ...why)
     .holding(lines, order === 0);
 }
 
@@ -127,7 +128,7 @@ function commitNode({ commit, date, author, subject, reasons, files }: Commit): 
   const about = [commit.slice(0, 7), date, author].filter(Boolean).join(" · ");
   const node = new Node(commit, subject, "diff", about);
   node.commit = commit;
-  return node.explained(subject, about, ...(reasons ?? files?.map(baseName) ?? []).map((line) => `• ${line}`));
+  return node.explained(subject, about, ...(reasons ?? files ?? []));
 }
 
 function opinionNode({ model, reason, files }: Opinion, own: SuspectFile[]): Node {

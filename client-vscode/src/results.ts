@@ -10,6 +10,7 @@ import { type Findings, type Node, nodesOf } from "./resultNodes";
 import { clearHighlight, reveal } from "./reveal";
 import { secondOpinion } from "./secondOpinion";
 import type { Server } from "./server";
+import { WhyView } from "./whyView";
 
 const VIEW = "waypost.results";
 const SAVED = "bug";
@@ -19,10 +20,7 @@ export class Results implements vscode.TreeDataProvider<Node> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
-  /** It has no rows. Unlike a row, a view's message wraps. */
-  private readonly why = vscode.window.createTreeView("waypost.why", {
-    treeDataProvider: { getChildren: () => [], getTreeItem: (item: vscode.TreeItem) => item },
-  });
+  private readonly why = new WhyView();
   private findings?: Findings;
   private roots: Node[] = [];
   private currentId?: string;
@@ -36,13 +34,13 @@ export class Results implements vscode.TreeDataProvider<Node> {
     const watcher = vscode.workspace.createFileSystemWatcher("**", true);
     context.subscriptions.push(
       this.view,
-      this.why,
+      vscode.window.registerWebviewViewProvider("waypost.why", this.why),
       watcher,
       watcher.onDidChange((uri) => this.onDiskChange(uri, false)),
       watcher.onDidDelete((uri) => this.onDiskChange(uri, true)),
       vscode.workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
       vscode.workspace.onDidCloseTextDocument(({ uri, isDirty }) => isDirty && this.onDiskChange(uri, true)),
-      this.view.onDidChangeSelection(({ selection: [node] }) => node && (this.why.message = node.why)),
+      this.view.onDidChangeSelection(({ selection: [node] }) => node && this.why.show(node.why)),
       server.onDidStart(() => this.restore()),
     );
   }
@@ -169,7 +167,7 @@ export class Results implements vscode.TreeDataProvider<Node> {
     this.findings = findings;
     this.roots = findings ? nodesOf(findings).map((node) => node.identified(`${this.reports}`)) : [];
     const selected = this.roots.flatMap((root) => root.all()).find((node) => node.id === this.view.selection[0]?.id);
-    this.why.message = (selected ?? this.roots[0])?.why;
+    this.why.show((selected ?? this.roots[0])?.why);
     this.view.description = findings?.answer.summary.slice(0, 120);
     this.changed.fire(undefined);
     void vscode.commands.executeCommand("setContext", "waypost.hasReport", !!findings);

@@ -27,7 +27,7 @@ exports.activate = () => void vscode.lm.registerLanguageModelChatProvider("test"
 def test_results_open_their_lines_follow_edits_and_outlive_a_reload(window, shop):
     window.localize(COUPON_REPORT)
     expect(window.results.first).to_contain_text(re.compile(r"\d+% Coupon.java"))
-    expect(window.view("Why")).to_contain_text("the summary names Coupon")
+    expect(window.why).to_contain_text("the summary names Coupon")
     window.result("isBefore").click()
     window.is_at("Coupon.java", 9)
     window.editor.click()
@@ -56,9 +56,8 @@ def test_commits_the_brief_and_a_second_opinion(start, shop, tmp_path):
     window = start(shop.root, {"chat.disableAIFeatures": False}, [tmp_path / "model.vsix"])
     window.until_ready()
     window.localize(COUPON_REPORT)
-    window.results.first.locator(".monaco-tl-twistie").click()
     expect(window.result("Suspect commits")).to_be_visible()
-    window.result("Fix the coupon").click()
+    window.results.filter(has_text=re.compile("^Fix the coupon")).first.click()
     expect(window.editor).to_contain_text(commit)
     expect(window.editor).to_contain_text("(today).isBefore")
 

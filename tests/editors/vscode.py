@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 30_000
 QUIET_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -36,6 +36,7 @@ class Window:
         self.page, self.keyboard = page, page.keyboard
         self.editor = page.locator(".editor-instance .view-lines").first
         self.results = self.view("Suspects").locator(".monaco-list-row")
+        self.why = page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
 
     def view(self, title):
         return self.page.locator(".sidebar .pane", has=self.page.locator(".pane-header h3", has_text=title))

@@ -38,8 +38,6 @@ class Evidence:
     """By path, the chance of each suspicious line that it was the last to change."""
     files: dict[str, float] = field(default_factory=dict)
     """The chance of each suspect that it changed."""
-    latest: float = 0
-    """The sum of those chances, each divided by the commit's place among the file's commits, the latest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +45,6 @@ class SuspectCommit:
     commit: str
     subject: str
     reasons: list[str]
-    paths: list[str]
-    score: float
 
 
 @dataclass(frozen=True)
@@ -71,20 +67,19 @@ def weights() -> dict[str, float]:
 def suspect_commits(
     context: QueryContext, suspects: Sequence[Suspect], repository: Repository, only: Collection[str] | None = None
 ) -> list[SuspectCommit]:
-    """With `only`, no other commit is named."""
+    """With `only`, no other commit is named. A first commit comes last, since it imports all that was older."""
     commits, found = context.corpus.commits, gather_evidence(context, suspects, repository)
     found = [each for each in found if only is None or commits.owner(each.row) in only]
     scored = [(sum(weights()[name] * value for name, value in signals(context, each).items()), each) for each in found]
-    scored.sort(key=lambda pair: (-round(pair[0], 6), commits.owner(pair[1].row)))
+    is_import = ~context.corpus.history.commit_paths.has_parent
+    scored.sort(key=lambda pair: (is_import[pair[1].row], -round(pair[0], 6), commits.owner(pair[1].row)))
     return [
         SuspectCommit(
             commits.owner(each.row),
             commits.text(Commits.subject, each.row),
             _reasons(context, each),
-            list({**each.lines, **each.files}),
-            score,
         )
-        for score, each in scored[:MOST_COMMITS]
+        for _, each in scored[:MOST_COMMITS]
     ]
 
 
@@ -103,7 +98,6 @@ def gather_evidence(context: QueryContext, suspects: Sequence[Suspect], reposito
         own = corpus.history.commits_by_file[int(corpus.files.rows_owned_by(suspect.path)[0])].tolist()
         for row in {*own[-COMMITS_PER_FILE:], *found.keys() & own}:
             found.setdefault(row, Evidence(row)).files[suspect.path] = suspect.probability
-            found[row].latest += suspect.probability / (len(own) - own.index(row))
     formatting = {
         row for row, each in found.items() if not each.lines and corpus.commits.owner(row) in repository.ignored
     }
@@ -117,13 +111,6 @@ def signals(context: QueryContext, evidence: Evidence) -> dict[str, float]:
         "files": float(np.log(_LEAST_MASS + sum(evidence.files.values()))),
         "age": float(np.log1p(history.age[row])),
         "message": float(min(context.commits.similarity[row], 1)),
-        "size": float(np.log1p(history.commit_paths.sizes[row])),
-        "best_line": float(np.log(1e-3 + max((max(c.values()) for c in evidence.lines.values()), default=0))),
-        "is_blamed": float(bool(evidence.lines)),
-        "latest": float(np.log(_LEAST_MASS + evidence.latest)),
-        "is_fix": float(context.corpus.commits.number(Commits.is_fix, row)),
-        "is_small": float(history.commit_paths.sizes[row] <= 2),
-        "is_huge": float(history.commit_paths.sizes[row] > 40),
     }
 
 

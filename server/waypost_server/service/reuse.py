@@ -1,6 +1,7 @@
 """The requests that ask whether code that is being written exists already: the hover, and the check of a change."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from waypost_model.components.search.results import Result
 from waypost_model.errors import InputError
 from waypost_model.git import NoRepositoryError, git_lines, read_blobs
 from waypost_model.history.changes import changed_since, resolve_revision
+from waypost_model.history.settled import is_settled
 from waypost_model.languages import CODE_PATHSPECS, has_components
 from waypost_model.languages.declarations import Kind
 from waypost_model.languages.jvm import package_of
@@ -79,8 +81,8 @@ def suggest(session: Session, params: DocumentPosition) -> Suggestions:
         return Suggestions(todo, _not_dismissed(session, caller, todo, for_todo(corpus, todo, caller)))
     for given in extract_named_on(caller.path, document.text, line):
         if 0 <= column - len(given.component.lead) <= len(given.component.simple_name):
-            name = given.component.name
-            return Suggestions(name, _not_dismissed(session, caller, name, for_declaration(corpus, given, caller)))
+            results = for_declaration(corpus, given, caller, partial(is_settled, caller.root, caller.path, given.code))
+            return Suggestions(given.component.name, _not_dismissed(session, caller, given.component.name, results))
     return Suggestions("", [])
 
 

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 from support import COUPON, COUPON_REPORT, Project
+from waypost_model.history.commits import Commits
 from waypost_model.index.segment_file import write_segment
 from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for, remove_orphans
 from waypost_server.workspace.indexers import files as file_indexer
@@ -26,11 +27,10 @@ def test_a_worktree_parses_only_what_differs_and_answers_as_from_cold(shop, tmp_
 def test_like_folders_of_one_repository_do_not_share_their_history(project):
     for name in ("jre", "android"):
         project.put(f"{name}/Blimp.java", "class Blimp {}")
-        project.commit(f"Fix the zeppelin of {name}")
+        project.commit(f"Add {name}")
     Project(project.root / "jre").snapshot()
-    fixes = Project(project.root / "android").localize("zeppelin in Blimp").similar_fixes
-    assert "of android" in str(fixes)
-    assert "of jre" not in str(fixes)
+    corpus = Project(project.root / "android").snapshot().folders[0].corpus
+    assert [corpus.commits.text(Commits.subject, row) for row in corpus.history.commits_by_file[0]] == ["Add android"]
 
 
 def test_a_segment_that_another_process_maps_is_not_replaced(shop, tmp_path):

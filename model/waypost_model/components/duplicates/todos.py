@@ -25,7 +25,7 @@ from waypost_model.languages.declarations import Kind
 from waypost_model.text.terms import split_identifier, terms
 
 CANDIDATES = 15
-LEAST_PROBABILITY = 0.4
+LEAST_PROBABILITY = 0.2
 WITHIN_OF_BEST = 0.8
 """A further suggestion must have this share of the best one's probability."""
 FEWEST_TERMS, MOST_TERMS = 2, 20

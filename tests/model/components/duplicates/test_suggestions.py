@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 BLANK = "java.lang.String.isBlank"
@@ -46,6 +49,51 @@ def test_it_leaves_out_overloads_what_it_overrides_and_sibling_overrides(project
         }}
     """
     assert project.hover(fixture) == ["Geometry.polygonArea"]
+
+
+def test_a_likely_match_is_offered_while_the_method_is_new_and_not_once_it_has_settled(project):
+    fixture = (
+        "=== Form.java\nclass Form {\nstatic boolean onlyWhite<|>Space(String text) { return text.trim().isEmpty(); } }"
+    )
+    assert project.hover(fixture) == [BLANK]
+    project.commit("Start")
+    assert project.hover(fixture) == [BLANK]
+    project.day += 40
+    project.commit("Much later")
+    assert project.hover(fixture) == []
+    assert project.hover(fixture.replace("text", "line")) == [BLANK]
+
+
+HELPERS = {
+    "String.join": """static String jo<|>in(List<String> parts, String glue) {
+        StringBuilder joined = new StringBuilder();
+        for (String part : parts) { if (joined.length() > 0) joined.append(glue); joined.append(part); }
+        return joined.toString(); }""",
+    "Files.readString": """static String read<|>File(String path) throws IOException {
+        return new String(Files.readAllBytes(Paths.get(path)), StandardCharsets.UTF_8); }""",
+    "HexFormat.formatHex": """static String to<|>Hex(byte[] bytes) {
+        StringBuilder hex = new StringBuilder();
+        for (byte each : bytes) hex.append(String.format("%02x", each));
+        return hex.toString(); }""",
+    "Files.writeString": """void write<|>File(Path path, String text) throws IOException {
+        try (Writer out = new FileWriter(path.toFile())) { out.write(text); } }""",
+    "Encoder.encodeToString": "static String encode<|>Base64(byte[] data) { return null; }",
+    "UUID.randomUUID": "// TODO gene<|>rate a random UUID\n",
+    "Thread.sleep": "// todo: let the Thr<|>ead sleep for a second\n",
+}
+OWN_BUSINESS = [
+    """int parse<|>Quantity(String line) {
+        String[] cells = line.split(";");
+        if (cells.length < 3) throw new IllegalArgumentException("not an order line: " + line);
+        return Integer.parseInt(cells[2].trim()); }""",
+    "// TODO remove dupli<|>cates from the list\n",
+]
+
+
+def test_with_the_classes_of_a_real_jdk(project, monkeypatch):
+    monkeypatch.setenv("JAVA_HOME", str(Path(shutil.which("javac")).resolve().parents[1]))
+    firsts = [project.hover(f"=== A.java\nclass A {{\n{each} }}")[:1] for each in [*HELPERS.values(), *OWN_BUSINESS]]
+    assert [".".join(name.split(".")[-2:]) for names in firsts for name in names] == list(HELPERS)
 
 
 def test_a_new_class_is_offered_an_existing_one(project):
