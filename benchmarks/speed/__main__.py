@@ -42,6 +42,8 @@ def _figures(dataset: Dataset, part: str, alone: bool) -> Figures:
         yield from _long_history(root, dataset.jdk, reports)
         return
     trial = Trial(root, dataset.jdk, reports, _questions(dataset))
+    if part != "monorepo":
+        yield from trial.first_find()
     yield from trial.figures()
     if part == "eclipse.platform.ui":
         yield from trial.endurance()

@@ -46,9 +46,6 @@ class Trial:
         # This also brings the files and the history into the system's cache, where the peers will find them too.
         yield "source, MB", sum(len(file.read_bytes()) for file in self._files) / 2**20
         git(self.root, "log", "--all", "--raw", "--no-renames")
-        forget(self.root, self.jdk)
-        find = partial(run, self.root, "find", self.questions[0], "--library", self.jdk)
-        yield "`find` from cold, the JDK too, s", seconds(find)
         forget(self.root)
         yield "`localize` from cold, s", seconds(partial(run, self.root, "localize", "--text", self.reports[0]))
         forget(self.root)
@@ -64,6 +61,11 @@ class Trial:
         yield "cache, MB", sum(file.stat().st_size for file in cache_for(self.root).rglob("*")) / 2**20
         yield from self._command_line()
         yield from self._agent()
+
+    def first_find(self) -> Figures:
+        forget(self.root, self.jdk)
+        find = partial(run, self.root, "find", self.questions[0], "--library", self.jdk)
+        yield "`find` from cold, the JDK too, s", seconds(find)
 
     def endurance(self) -> Figures:
         with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,6 @@ from waypost_model.arrays import Floats, Ints, Mask
 from waypost_model.components.corpus import ComponentCorpus
 from waypost_model.components.duplicates.decision import shipped_trees
 from waypost_model.components.duplicates.features import Features
-from waypost_model.components.duplicates.methods import MOST_SUGGESTIONS
 from waypost_model.components.duplicates.wording import coverage
 from waypost_model.components.index.component_index import Caller, ComponentIndex
 from waypost_model.components.index.rows import Components
@@ -25,9 +24,8 @@ from waypost_model.languages.declarations import Kind
 from waypost_model.text.terms import split_identifier, terms
 
 CANDIDATES = 15
-LEAST_PROBABILITY = 0.2
-WITHIN_OF_BEST = 0.8
-"""A further suggestion must have this share of the best one's probability."""
+LEAST_PROBABILITY, LEAST_LEAD = 0.25, 0.1
+"""Where the search has no clear winner, even a likely candidate is wrong as often as not. So there is one at most."""
 FEWEST_TERMS, MOST_TERMS = 2, 20
 
 _TODO = re.compile(
@@ -59,8 +57,8 @@ def for_todo(corpus: ComponentCorpus, todo: str, caller: Caller) -> list[Result]
     if not len(rows):
         return []
     scores = shipped_trees("todos").probabilities(features)
-    kept = scores >= max(LEAST_PROBABILITY, WITHIN_OF_BEST * scores.max())
-    return top_results(corpus, Scored(rows[kept], scores[kept]), allowed, MOST_SUGGESTIONS)
+    kept = (scores >= LEAST_PROBABILITY) & (features["lead"] >= LEAST_LEAD)
+    return top_results(corpus, Scored(rows[kept], scores[kept]), allowed, 1)
 
 
 def todo_candidates(index: ComponentIndex, todo: str, allowed: Mask) -> tuple[Ints, Features]:
