@@ -27,7 +27,7 @@ def read_segment(path: Path) -> Segment:
     if not intact:
         path.unlink()
         raise ValueError(f"{path} is damaged")
-    return _mapped(path)
+    return map_segment(path)
 
 
 def write_segment(segment: Segment, folder: Path) -> Segment:
@@ -43,7 +43,7 @@ def write_segment(segment: Segment, folder: Path) -> Segment:
         return read_segment(path)  # another process has written it, and Windows would not let its file be replaced
     with replacing(path) as stream:
         stream.writelines(pieces)
-    return _mapped(path)
+    return map_segment(path)
 
 
 def _serialized(segment: Segment) -> list[bytes | memoryview]:
@@ -65,7 +65,7 @@ def _narrowed(column: Array, narrowest: type[np.integer]) -> Array:
     return column.astype(narrowest if largest < 2**7 else np.int32 if largest < 2**31 else np.int64, copy=False)
 
 
-def _mapped(path: Path) -> Segment:
+def map_segment(path: Path) -> Segment:
     with path.open("rb") as stream:
         data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
     offset = 4 + int.from_bytes(data[:4], "little")

@@ -1,7 +1,7 @@
 """The cache on disk: immutable segment files, and one small manifest that names the current ones.
 
 A save writes new segments and then replaces the manifest, so a kill at any moment leaves the old state or
-the new. Each file is checked against its hash on loading; damage or another format reads as an empty cache.
+the new. Each file is checked against its hash; damage or another format reads as an empty cache.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,8 @@ from waypost_model import __version__
 from waypost_model.arrays import as_array
 from waypost_model.index.index import Index
 from waypost_model.index.schema import Schema
-from waypost_model.index.segment_file import read_segment, write_segment
+from waypost_model.index.segment_file import write_segment
+from waypost_model.index.verified import VERIFIED_FILE, read_segments
 from waypost_model.storage import make_private_folder, replacing
 
 _CHECKSUM_SIZE = 16
@@ -76,7 +77,7 @@ class Store:
             with replacing(self.folder / "manifest") as stream:
                 stream.write(xxh3_128_digest(body) + body)
             for path in self.folder.iterdir():
-                if path.name not in (*names, "manifest", "lock"):
+                if path.name not in (*names, "manifest", "lock", VERIFIED_FILE):
                     with suppress(OSError):  # Windows keeps a file that another server has mapped
                         path.unlink()
         return IndexState(Index(segments, stored.index.live), stored.stamps)
@@ -87,6 +88,6 @@ class Store:
         manifest = msgspec.msgpack.decode(body, type=_Manifest)
         if checksum != xxh3_128_digest(body) or manifest.format != self.format:
             return IndexState()
-        segments = tuple(read_segment(self.folder / name) for name in manifest.segments)
+        segments = read_segments(self.folder, manifest.segments)
         live = np.unpackbits(as_array(manifest.live), count=sum(map(len, segments))).astype(bool)
         return IndexState(Index(segments, live), manifest.stamps)

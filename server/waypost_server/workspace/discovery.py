@@ -26,7 +26,7 @@ NEVER_SOURCE = frozenset({".git", ".gradle", ".hg", ".idea", ".svn", "node_modul
 OUTPUT_NAMES = frozenset({"bin", "build", "out", "target"})
 _MODULE_SIGNS = (*PROJECT_FILES, "build.xml", "settings.gradle", "settings.gradle.kts", ".project", "src")
 _GIT_FOLDERS = ("rev-parse", "--git-dir", "--git-common-dir")
-_STAGE = re.compile(r"^\d{6} [0-9a-f]+ \d\t")  # before the path of a tracked file
+_STAGE = re.compile(r"\d{6} [0-9a-f]+ \d\t")  # before the path of a tracked file
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
 
 
@@ -52,6 +52,9 @@ def enclosing_root(folder: Path) -> Path:
 def list_sources(root: Path) -> Listing:
     listing = Listing()
     for path in counted_paths(root, _files_under(root, "", listing)):
+        if path.endswith(".java") and path.isascii():  # nearly all of a large workspace, and none of the kinds below
+            listing.files.add(path)
+            continue
         if is_source(path) and _UNDECODABLE.search(path):
             listing.skipped[_UNDECODABLE.sub("?", path)] = "its name is not valid Unicode"
             continue
@@ -122,7 +125,7 @@ def _files_under(root: Path, prefix: str, listing: Listing) -> Iterator[str]:
         return
     listing.repositories.append(prefix)
     for entry in entries:
-        path = _STAGE.sub("", entry, count=1)
+        path = entry[stage.end() :] if (stage := _STAGE.match(entry)) else entry
         if not entry.startswith("160000 ") and not path.endswith("/"):
             yield prefix + path
         elif os.path.exists(root / prefix / path / ".git") and not _is_behind_link(root, prefix + path):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from support import COUPON, COUPON_REPORT, Project
 from waypost_model.history.commits import Commits
-from waypost_model.index.segment_file import write_segment
+from waypost_model.index import verified
+from waypost_model.index.segment_file import read_segment, write_segment
 from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for, remove_orphans
 from waypost_server.workspace.indexers import files as file_indexer
 
@@ -40,6 +41,19 @@ def test_a_segment_that_another_process_maps_is_not_replaced(shop, tmp_path):
     before = file.stat().st_ino
     write_segment(type(segment)(segment.postings, segment.numbers, segment.lists), tmp_path)
     assert file.stat().st_ino == before
+
+
+def test_an_old_segment_is_hashed_once_and_again_after_any_write(shop, monkeypatch):
+    shop.snapshot()
+    (file,) = (each for each in (cache_for(shop.root) / "files").iterdir() if len(each.name) == 32)
+    os.utime(file, (1, 1))
+    hashed = []
+    monkeypatch.setattr(verified, "read_segment", lambda path: hashed.append(path) or read_segment(path))
+    assert shop.top(COUPON_REPORT) == shop.top(COUPON_REPORT)
+    assert hashed.count(file) == 1
+    file.write_bytes(bytes(file.stat().st_size))
+    os.utime(file, (1, 1))
+    assert shop.top(COUPON_REPORT).path == COUPON
 
 
 def test_read_only_copies_are_removed_as_on_windows(project, monkeypatch):

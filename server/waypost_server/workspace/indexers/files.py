@@ -106,7 +106,8 @@ class FileIndexer(CachedIndexer):
         return {path for paths in named for path in paths if self._spec.takes(path)}
 
     def _all_paths(self) -> set[str]:
-        return {*filter(self._spec.takes, [*self._lister.listing.files, *self._buffers]), *self.state.stamps}
+        indexed = self.state.stamps.keys()
+        return {*filter(self._spec.takes, [*(self._lister.listing.files - indexed), *self._buffers]), *indexed}
 
     def _compare(self, paths: set[str]) -> tuple[list[_ChangedFile], set[str]]:
         """Return the files whose time or size has changed, and those that are gone."""
