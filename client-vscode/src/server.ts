@@ -13,7 +13,7 @@ import { Installation } from "./installation";
 import { complain, withNotification } from "./notices";
 import type { Requests } from "./protocol";
 
-const SIZE = "about 350 MB";
+const SIZE = "about 450 MB";
 const SECONDS_BEFORE_RESTART = 60;
 
 /** Tells the server that results are shown here, not through diagnostics and messages. */

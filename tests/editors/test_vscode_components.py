@@ -18,6 +18,8 @@ def test_the_hover_opens_and_dismisses_and_the_finder_inserts_a_call(window, sho
     expect(window.page.locator(".tab.active")).to_contain_text("Files.java")
     window.keyboard.press("Escape")
     expect(window.page.locator(".tab", has_text="Files.java")).to_have_count(0)
+    window.is_at("Checkout.java", 28)
+    expect(window.page.locator(".editor-instance .monaco-editor.focused")).to_be_visible()
 
     window.run("Waypost: Find Component")
     window.type("delete a file")

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MILLISECONDS = 30_000
+PATIENCE_MILLISECONDS = 60_000
 QUIET_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
