@@ -113,14 +113,14 @@ function methodNode(uri: string, location: Location, order: number, why: string[
   const lines = location.lines.map(({ range, text }, number) =>
     new Node(`${number}`, `${range.start.line + 1}: ${text}`, "arrow-small-right")
       .opening(uri, range.start)
-      .explained(text, ...why),
+      .explained(...why),
   );
   const name = uri.endsWith(`/${location.symbol}`)
     ? location.symbol
     : location.symbol.split(".").slice(1).join(".") || location.symbol;
   return new Node(`${order}`, name, "symbol-method", `line ${location.range.start.line + 1}`)
     .opening(uri, lines[0]?.place?.at ?? location.range.start)
-    .explained(location.symbol, ...why)
+    .explained(...why)
     .holding(lines, order === 0);
 }
 

@@ -23,7 +23,9 @@ def is_stub(given: ParsedComponent) -> bool:
 def could_be_duplicate(given: ParsedComponent) -> bool:
     """It could not if it has to be written whatever else exists, says nothing of its purpose, or only calls another."""
     component = given.component
-    is_test_case = is_test(component.path) and not component.parameter_types
+    is_test_case = is_test(component.path) and (
+        not component.parameter_types or component.simple_name.startswith("test")
+    )
     is_setter = _ENTRY_OR_SETTER.fullmatch(component.simple_name) and len(component.parameter_types) < 2
     if component.kind is not Kind.METHOD or component.overrides or is_test_case or is_setter or not given.code:
         return False

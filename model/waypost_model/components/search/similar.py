@@ -20,7 +20,7 @@ from waypost_model.embedding.static import shipped_static_vectors
 from waypost_model.index.bm25 import match
 from waypost_model.index.segment import identity
 from waypost_model.languages.bodies import code_tokens
-from waypost_model.languages.declarations import Kind
+from waypost_model.languages.declarations import Kind, Visibility
 from waypost_model.languages.jvm import without_comments
 from waypost_model.pairs import count_pairs
 from waypost_model.text import terms as t
@@ -154,13 +154,18 @@ def others(index: ComponentIndex, given: Component) -> Mask:
 
 
 def is_relative(given: Component, other: Component) -> bool:
-    """Without a compiler, an override is known by its annotation, or by a supertype in common."""
+    """Without a compiler, an override is known by its annotation, or by a supertype in common.
+
+    Only direct supertypes are known, so the same header in a class that has any counts too.
+    """
     if given.kind is Kind.TYPE:
         return other.simple_name in given.supertypes or given.simple_name in other.supertypes
     if given.simple_name != other.simple_name or given.is_static or other.is_static:
         return False
     family = {given.class_name, *given.supertypes} & {other.class_name, *other.supertypes}
-    return given.overrides or other.overrides or bool(family)
+    is_inherited = min(given.visibility, other.visibility) > Visibility.PRIVATE and given.supertypes + other.supertypes
+    has_same_header = given.parameter_types == other.parameter_types
+    return given.overrides or other.overrides or bool(family or (is_inherited and has_same_header))
 
 
 def _candidates(index: ComponentIndex, example: Example, votes: Floats, allowed: Mask) -> Ints:

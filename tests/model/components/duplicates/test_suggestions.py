@@ -40,6 +40,8 @@ def test_it_leaves_out_overloads_what_it_overrides_and_sibling_overrides(project
         public interface Shape {{ {doc} double area(Point[] corners); }}
         === Kite.java
         public class Kite implements Shape {{ {doc} public double area(Point[] corners) {body} }}
+        === Rhombus.java
+        public class Rhombus extends Kite {{ {doc} public double area(Point[] corners) {body} }}
         === Geometry.java
         public class Geometry {{ {doc} public static double polygonArea(Point[] corners) {body} }}
         === Square.java
