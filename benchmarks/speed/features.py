@@ -162,7 +162,7 @@ class Trial:
         name = f"Zq{time.time_ns()}"
         file.write_bytes(file.read_bytes().partition(b"\nclass Zq")[0] + f"\nclass {name} {{}}".encode())
         if wait:
-            until(lambda: f"names {name}" in str(server.localize(name)["files"]), patience=10)
+            until(lambda: f"names {name}" in str(server.localize(name)), patience=10)
 
     def _checkout(self, server: Server) -> float:
         for file in self._files[:1000]:
@@ -175,7 +175,7 @@ class Trial:
 
         def is_current() -> bool:
             answer = server.localize("ZqBranch")
-            return "names ZqBranch" in str(answer["files"]) and not answer["partial"]
+            return "names ZqBranch" in str(answer) and not answer["partial"]
 
         taken = seconds(partial(until, is_current, 0.1))
         git(self.root, "checkout", "--detach", "HEAD~")

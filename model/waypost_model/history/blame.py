@@ -18,7 +18,7 @@ MOST_ROUNDS = 3
 
 _ENTRY = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n((?:.*\n)*?)filename (.*)\n", re.MULTILINE)
 _PREVIOUS = re.compile(rb"^previous (\w+) (.*)", re.MULTILINE)
-_LAYOUT = re.compile(r"^\s*import .*|[\s{}]+|\bfinal\b", re.MULTILINE)
+_LAYOUT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')|^\s*import .*|[\s{}]+|\bfinal\b""", re.MULTILINE)
 
 
 @dataclass
@@ -91,7 +91,7 @@ def _blame(root: Path, tip: str, path: str, lines: Collection[int], ignored: Ite
 def _only_formatting(root: Path, result: Blame) -> set[str]:
     """`-w` does not see that lines were only wrapped anew, or given braces."""
     blobs = read_blobs(root, [name for pair in result.versions.values() for name in pair]) if result.versions else []
-    bare = [data and _LAYOUT.sub("", without_comments(decode(data))) for data in blobs]
+    bare = [data and _LAYOUT.sub(r"\1", without_comments(decode(data))) for data in blobs]
     return {
         commit for commit, old, new in zip(result.versions, bare[::2], bare[1::2], strict=True) if old and old == new
     }

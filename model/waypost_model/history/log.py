@@ -8,7 +8,7 @@ from pathlib import Path
 
 from waypost_model.git import GitError, git, git_lines, is_partial_clone
 from waypost_model.history.messages import describes_merged_work, is_fix, without_merge_line
-from waypost_model.languages.file_kinds import RANKED_PATHSPECS, is_ranked
+from waypost_model.languages.file_kinds import RANKED_SUFFIXES, is_ranked
 
 MOST_COMMITS = 100_000
 """Older commits say next to nothing about today's bugs; the limit bounds time and memory."""
@@ -70,15 +70,16 @@ def read_commits(root: Path, ids: Sequence[str]) -> list[Commit]:
 
 
 def _diff_tree(root: Path, ids: Sequence[str]) -> list[Commit]:
+    """Git would take four times as long to match each path with the ranked suffixes, so it lists them all."""
     command = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--raw", "--relative"]
     command += ["--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "--format=%H %ct %P%n%B"]
     try:
-        return list(parse_log(git(root, *command, "-M", "-l30", "--", *RANKED_PATHSPECS, lines=ids)))
+        return list(parse_log(git(root, *command, "-M", "-l40", "--", ".", lines=ids)))
     except GitError as error:
         if "unable to read" not in str(error) and not is_partial_clone(root):
             raise
     # Telling an edited file's rename needs its content, which a partial clone lacks; moves do not.
-    return list(parse_log(git(root, *command, "-M100%", "--", *RANKED_PATHSPECS, lines=ids)))
+    return list(parse_log(git(root, *command, "-M100%", "--", ".", lines=ids)))
 
 
 def parse_log(output: bytes) -> Iterator[Commit]:
@@ -103,7 +104,10 @@ def _record_change(commit: Commit, status: bytes, fields: Iterator[bytes]) -> No
     path = os.fsdecode(next(fields, b""))
     if status.startswith(b"R"):
         old_path, path = path, os.fsdecode(next(fields, b""))
-        commit.renames.append((old_path, path))
+        if old_path.endswith(RANKED_SUFFIXES) and path.endswith(RANKED_SUFFIXES):
+            commit.renames.append((old_path, path))
+        else:
+            status = b"A"
     if is_ranked(path) and status not in (b"D", b"R100"):
         commit.changed.append(path)
         if status == b"M":

@@ -15,7 +15,7 @@ MOST_SUSPECTS, FILES_WITH_CODE, METHODS_PER_FILE = 100, 10, 8
 LONGEST_LINE = 160
 
 _GIST_SHARE, _SECTION_SHARE, _OTHERS_SHARE = 0.08, 0.04, 0.17
-_FRAMES_IN_GIST, _REASONS_SHOWN = 4, 3
+_FRAMES_IN_GIST, _REASONS_SHOWN, _SHORTEST_CUT = 4, 3, 60
 _LINE_OVERHEAD = 40
 """A line's cost is reckoned as its length and this much, or lone braces would be chosen before any statement."""
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -112,8 +112,10 @@ def _gist(report: Report) -> list[str]:
 
 
 def _section(title: str, items: Sequence[str], room: float) -> list[str]:
-    """An item that is too long for the room is cut, if it is the first, and otherwise ends the list."""
-    kept = _within((_one_line(item)[: max(int(room) // 2, 60)] for item in items), room)
+    """A long sentence is cut, with a mark. A path stays whole or is left out. The first item may exceed the room."""
+    width = max(int(room) // 2, _SHORTEST_CUT)
+    lines = [f"{line[:width]}..." if " " in line and line[width:] else line for line in map(_one_line, items)]
+    kept = _within(lines, room) or [line for line in lines[:1] if len(line) <= 2 * width]
     return [f"## {title}\n\n{fenced(kept)}"] if kept else []
 
 

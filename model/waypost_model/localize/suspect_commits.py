@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from waypost_model.git import GitError
 from waypost_model.history.blame import blame
 from waypost_model.history.commits import Commits
 from waypost_model.languages.paths import file_name
@@ -124,8 +126,10 @@ def _blamed(suspect: Suspect, repository: Repository, deadline: float) -> dict[s
         line: chance for line, chance in line_chances(suspect, lines).items() if any(map(str.isalnum, lines[line]))
     }
     tip, path = "HEAD" if prefix else repository.tip, suspect.path.removeprefix(prefix)
-    for line, commit in blame(repository.root / prefix, tip, path, text, chances, repository.ignored, deadline).items():
-        by_commit[commit][line] = chances[line]
+    with suppress(GitError):  # as in a partial clone; the file's latest commits are still evidence
+        blamed = blame(repository.root / prefix, tip, path, text, chances, repository.ignored, deadline)
+        for line, commit in blamed.items():
+            by_commit[commit][line] = chances[line]
     return by_commit
 
 

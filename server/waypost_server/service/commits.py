@@ -15,6 +15,7 @@ from waypost_model.localize.pipeline import Depth
 from waypost_model.text.decoding import decode
 from waypost_server.service.session import Session
 from waypost_server.service.suspects import BugParams, Suspects, find_suspects
+from waypost_server.workspace.discovery import enclosing_root
 from waypost_server.workspace.snapshot import FolderSnapshot
 from waypost_server.workspace.texts import read_source
 from waypost_server.workspace.workspace import FOR_LOCALIZATION
@@ -67,7 +68,7 @@ def suspect_commits(session: Session, params: BugParams) -> SuspectCommits:
     scope = found.files[0].scope
     version, root, tip = scope.version, scope.version.folder.root, scope.version.commit or "HEAD"
     suspects = [hit.suspect for hit in found.files if hit.scope.version is version]
-    ignored = ignored_revisions(root, read_source(root, IGNORE_REVS_FILE, {}))
+    ignored = ignored_revisions(root, read_source(enclosing_root(root), IGNORE_REVS_FILE, {}))
     repository = engine.Repository(root, tip, version.read, ignored, version.folder.repositories)
     only = set(git_lines(root, "rev-list", tip, f"^{scope.since}", "--")) if scope.since else None
     return SuspectCommits(

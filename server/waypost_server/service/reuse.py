@@ -1,6 +1,7 @@
 """The requests that ask whether code that is being written exists already: the hover, and the check of a change."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from waypost_model.components.extract.sources import extract_named_on
 from waypost_model.components.index.component_index import Caller
 from waypost_model.components.search.results import Result
 from waypost_model.errors import InputError
-from waypost_model.git import NoRepositoryError, git_lines, read_blobs
+from waypost_model.git import GitError, NoRepositoryError, git_lines, read_blobs
 from waypost_model.history.changes import changed_since, resolve_revision
 from waypost_model.history.settled import is_settled
 from waypost_model.languages import CODE_PATHSPECS, has_components
@@ -103,13 +104,21 @@ def check_reuse(session: Session, params: CheckReuse) -> Checked:
                 session, snapshot, Caller(folder.root, path, package_of(after[path])), after[path], lines
             )
             session.progress("Checking new methods", done, len(added))
-    return Checked(checked, _each_pair_once(duplicates), not snapshot.is_ready, component_notes(snapshot))
+    nested = [prefix for folder in snapshot.folders for prefix in folder.repositories if prefix]
+    notes = [
+        f"Repositories inside this one, such as {each}, are not checked; run `waypost check` there."
+        for each in nested[:1]
+    ]
+    return Checked(checked, _each_pair_once(duplicates), not snapshot.is_ready, notes + component_notes(snapshot))
 
 
 def _base_commit(root: Path, revision: str | None) -> str | None:
-    """Before the first commit there is none, and everything is new."""
+    """For another branch, this is where the two parted. Before the first commit there is none, and all is new."""
     if revision:
-        return resolve_revision(root, revision)
+        commit = resolve_revision(root, revision)
+        with suppress(GitError):  # a shallow clone may not reach back that far
+            return git_lines(root, "merge-base", commit, "HEAD")[0]
+        return commit
     try:
         return next(iter(git_lines(root, "rev-parse", "--revs-only", "HEAD")), None)
     except NoRepositoryError as error:

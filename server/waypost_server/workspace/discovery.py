@@ -94,9 +94,12 @@ def is_left_out(root: Path, folder: str) -> bool:
 
 
 def ignored_folders(root: Path, prefix: str) -> set[str]:
-    with suppress(GitError):
+    """`ls-files` also lists a folder that merely holds nothing but ignored files, so each is checked."""
+    with suppress(GitError):  # `check-ignore` also fails if none is ignored
         paths = _ls_files(root / prefix, "--others", "--ignored", "--directory")
-        return {prefix + path[:-1] for path in paths if path.endswith("/")} - {prefix + "."}
+        folders = [f"./{path[:-1]}" for path in paths if path.endswith("/") and path.isprintable()]
+        ignored = git_lines(root / prefix, "-c", "core.quotePath=false", "check-ignore", "--stdin", lines=folders)
+        return {prefix + path.removeprefix("./") for path in ignored} - {prefix + "."}
     return set()
 
 

@@ -26,6 +26,7 @@ from waypost_model.localize.corpus import Corpus
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress, silent
 from waypost_model.storage import make_private_folder, replacing
+from waypost_model.text.decoding import decode
 from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for
 from waypost_server.workspace.discovery import counted_paths, is_source
 from waypost_server.workspace.snapshot import FolderSnapshot
@@ -69,8 +70,10 @@ class Version:
         if self.commit:
             return set(tree_changes(self.folder.root, [commit, self.commit])[1])
         root, buffers = self.folder.root, self.folder.buffers
-        unsaved = {path for path in buffers if read_source(root, path, buffers) != read_source(root, path, {})}
-        return changed_since(root, commit, RANKED_PATHSPECS) | unsaved
+        # Git goes by times here, so it also names files that were only touched.
+        paths = sorted(filter(str.isprintable, changed_since(root, commit, RANKED_PATHSPECS) | buffers.keys()))
+        blobs = read_blobs(root, [f"{commit}:./{path}" for path in paths])
+        return {path for path, old in zip(paths, blobs, strict=True) if old is None or decode(old) != self.read(path)}
 
 
 def version_at(folder: FolderSnapshot, commit: str, progress: Progress = silent) -> Version:

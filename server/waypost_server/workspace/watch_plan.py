@@ -39,6 +39,13 @@ class WatchPlan:
             Watch(each, True) in self.watches for each in path.parents
         )
 
+    def is_gits(self, path: Path) -> bool:
+        """A worktree may itself lie inside its bare repository."""
+        is_inside = path.is_relative_to(self.root)
+        return any(
+            path.is_relative_to(each) and not (is_inside and each in self.root.parents) for each in self.git_folders
+        )
+
     def _cover(self, prefix: str, ignored: set[str]) -> list[Watch]:
         folder = self.root / prefix
         try:

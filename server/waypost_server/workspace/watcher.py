@@ -99,7 +99,7 @@ class Watcher(Job, fs.FileSystemEventHandler):
             path = Path(os.fsdecode(name))
             if path != self._root and not plan.covers(path):
                 continue
-            if any(path.is_relative_to(folder) for folder in plan.git_folders):
+            if plan.is_gits(path):
                 self._on_git_change(path)
             else:
                 self._on_change(path, event, plan)

@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from ferry import FARE, FERRY, TRACE
-from support import assert_refused
+from support import Project, assert_refused
 from waypost_server.service.requests import REQUESTS
 from waypost_server.service.uris import path_of
 
@@ -88,3 +90,14 @@ def test_without_history_there_are_no_commits(project):
 def test_a_commits_diff_has_its_hash_message_and_patch(project, guilty):
     text = REQUESTS["commitDiff"].answer(project.session(), {"commit": guilty}).text
     assert all(part in text for part in (guilty, "Simplify the arithmetic", "+        return total / seats;"))
+
+
+def test_a_file_that_was_only_touched_has_not_changed_since(project, guilty):
+    os.utime(project.root / FARE, (1, 1))
+    assert "Nothing that changed since HEAD" in project.json("localize", "--text", TRACE, "--since", "HEAD")["notes"][0]
+
+
+def test_a_partial_clone_still_has_suspect_commits(project, guilty, tmp_path):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--filter=blob:none", project.root.as_uri(), str(tmp_path / "partial"))
+    assert commits(Project(tmp_path / "partial"))[0]["commit"] == guilty

@@ -76,3 +76,13 @@ def test_it_needs_git_but_no_commit(project):
     assert_refused(project.run("check"), "needs a git repository")
     project.git("init")
     assert project.json("check")["checked"] > 10
+
+
+def test_what_another_branch_has_deleted_since_is_not_new(shop):
+    shop.put(NEW, labels(COPY))
+    shop.commit("Add labels")
+    shop.git("branch", "work")
+    shop.git("rm", NEW)
+    shop.commit("Remove labels")
+    shop.git("switch", "work")
+    assert shop.json("check", "main")["checked"] == 0

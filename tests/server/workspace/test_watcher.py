@@ -11,6 +11,7 @@ from support import COUPON, Project, write_zip
 from waypost_model.progress import silent
 from waypost_server.workspace import watcher as watching
 from waypost_server.workspace.events import WatchesOutdated
+from waypost_server.workspace.watch_plan import WatchPlan
 from waypost_server.workspace.watcher import Watcher
 
 BLIMP = "class Blimp { void zeppelin() {} }"
@@ -155,3 +156,15 @@ def test_a_folder_that_windows_reports_as_a_deleted_file(shop, whole_tree):
     watcher, events = whole_tree
     watcher.on_any_event(FileDeletedEvent(str(shop.root / "src/main")))
     assert changed_until(events, "src/main") == {"src/main"}
+
+
+async def test_a_worktree_inside_its_bare_repository_and_a_folder_of_ignored_files(shop, tmp_path):
+    shop.git("clone", "--bare", ".", str(tmp_path / "bare"))
+    Project(tmp_path / "bare").git("worktree", "add", "main")
+    tree = Project(tmp_path / "bare/main")
+    tree.write("=== .gitignore\n.DS_Store\ndist/\n=== fleet/.DS_Store\n=== dist/a.txt")
+    assert {tree.root / "fleet", tree.root / "dist"} & WatchPlan(tree.root).folders == {tree.root / "fleet"}
+    async with editor(tree.root) as session:
+        await session.ready()
+        tree.put("fleet/Blimp.java", BLIMP)
+        await session.sees("zeppelin", ["fleet/Blimp.java"])

@@ -64,7 +64,7 @@ def for_todo(corpus: ComponentCorpus, todo: str, caller: Caller) -> list[Result]
 def todo_candidates(index: ComponentIndex, todo: str, allowed: Mask) -> tuple[Ints, Features]:
     """The sentence encoder takes no part, so the decision is the same with it and without."""
     query, allowed = parse_query(todo, None), allowed & ~index.is_kind(Kind.TYPE)
-    found = search(ComponentCorpus(index), query, allowed, np.zeros(len(allowed), np.float32), WEIGHTS)
+    found = search(index, query, allowed, np.zeros(len(allowed), np.float32), WEIGHTS)
     places = leaders_of(index, found.rows, found.scores, CANDIDATES)
     rows, (scores, cosines, votes) = found.rows[places], np.array([found.scores, found.cosines, found.votes])[:, places]
     if not len(rows):

@@ -54,14 +54,14 @@ def find(corpus: ComponentCorpus, query: ComponentQuery, limit: int, weights: We
     named = _named(index, parsed) & (allowed if caller else wanted)  # a name is found wherever it is declared
     allowed |= named
     bias += np.float32(weights.exact_name) * named * np.where(index.is_kind(Kind.TYPE), 2, 1)
-    found = search(corpus, parsed, allowed, bias, weights)
+    found = search(index, parsed, allowed, bias, weights)
     kept = is_relevant(index, parsed, found, allowed) | named[found.rows]
     scored = Scored(found.rows[kept], found.scores[kept], 0 if named.any() else 10 if parsed.signature else 1)
     return top_results(corpus, scored, allowed, limit)
 
 
-def search(corpus: ComponentCorpus, query: SearchQuery, allowed: Mask, bias: Floats, weights: Weights) -> Reranked:
-    return rerank(corpus, query, retrieve(corpus.index, query, allowed, bias, weights), weights)
+def search(index: ComponentIndex, query: SearchQuery, allowed: Mask, bias: Floats, weights: Weights) -> Reranked:
+    return rerank(index, query, retrieve(index, query, allowed, bias, weights), weights)
 
 
 def _named(index: ComponentIndex, query: SearchQuery) -> Mask:
@@ -77,7 +77,10 @@ def _like(corpus: ComponentCorpus, example: ParsedComponent, text: str, allowed:
     """With words too, only what the words find is compared with the example."""
     allowed, by_words = allowed & others(corpus.index, example.component), bias
     if text:
-        found, by_words = search(corpus, parse_query(text, corpus.encoder), allowed, bias, WEIGHTS), np.zeros(len(bias))
+        found, by_words = (
+            search(corpus.index, parse_query(text, corpus.encoder), allowed, bias, WEIGHTS),
+            np.zeros(len(bias)),
+        )
         by_words[found.rows] = np.maximum(found.scores, _LEAST_SCORE)
         allowed = by_words > 0
     alike = similarities(corpus.index, example, allowed)

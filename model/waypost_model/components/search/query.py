@@ -28,17 +28,14 @@ class SearchQuery:
     signature: Signature | None
     vector: Floats
     """In the space of the static vectors. It is zeros if no word is known."""
-    encoded: Floats | None
-    """As the sentence encoder gave it."""
 
 
 def parse_query(query: str, encoder: Encoder | None) -> SearchQuery:
     signature, named, table = parse_signature(query), _NAME.fullmatch(query), shipped_static_vectors()
     text = " ".join([signature.name, *signature.parameter_names]) if signature else _QUESTION_WORDS.sub(" ", query)
-    vector, encoded = table.of_texts([text])[0], None
+    vector = table.of_texts([text])[0]
     if encoder and text.strip():
-        encoded = encoder.encode([text])[0]
-        vector = unit(vector + table.projected(encoded))
+        vector = unit(vector + table.projected(encoder.encode([text])[0]))
     return SearchQuery(
         text,
         np.unique(t.joined([t.terms(text), t.compounds(text)])),
@@ -47,5 +44,4 @@ def parse_query(query: str, encoder: Encoder | None) -> SearchQuery:
         named[2] if named else "",
         signature,
         vector,
-        encoded,
     )

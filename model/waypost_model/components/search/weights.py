@@ -9,8 +9,6 @@ class Weights:
     javadoc_words: float = 0.1
     code_words: float = 0.08
     callers: float = 0.45
-    encoder: float = 0.5
-    """The share of the cosine that the sentence encoder's own takes over, for the few that it reads."""
     close_match: float = 0.6
     """Outside the JDK, the part of a cosine above `CLOSE` weighs this much more, so exact beats popular."""
     class_named: float = 0.08

@@ -8,6 +8,7 @@ from waypost_model.git import GitError, NoRepositoryError, git_lines, is_partial
 from waypost_model.history.commits import Commits, commit_store, updated_commits
 from waypost_model.history.log import ancestry
 from waypost_model.history.tracker import read_exports
+from waypost_model.index.index import Index
 from waypost_model.index.store import IndexState, Stamp
 from waypost_model.progress import Progress
 from waypost_server.workspace.events import Event, HistoryChanged, IndexUpdated, InputChanged, SettingsChanged
@@ -74,7 +75,10 @@ class CommitIndexer(CachedIndexer):
                 prefix: ancestry(self.root / prefix, [tip], without_roots=prefix in shallow)
                 for prefix, (_, tip) in heads.items()
             }
-            commits = updated_commits(self.index, self.root, ids, self._past_reports, progress)
+            has_moved = not {stamp.rpartition("@")[0] for stamp in self.state.stamps} <= heads.keys()
+            commits = updated_commits(
+                Index() if has_moved else self.index, self.root, ids, self._past_reports, progress
+            )
             if commits is not self.index or stamps != self.state.stamps:
                 self.state = IndexState(commits, stamps)
         return "This clone is shallow, so history says little; `git fetch --unshallow` ranks better." * bool(shallow)
