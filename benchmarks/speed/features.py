@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from speed.agent import time_calls
 from speed.client import Server, forget, median_and_p95, run, seconds, until
 from speed.workspaces import git
 from waypost_model.components.extract.sources import extract_components
+from waypost_model.languages.file_kinds import Role, role_of
 from waypost_server.workspace.caches import cache_for
 from waypost_server.workspace.texts import read_source
 
@@ -80,7 +81,7 @@ class Trial:
             levels = []
             for _ in range(5):
                 for number in range(EDITS // 5):
-                    self._edit(server, self._files[number % 50], wait=number % 10 == 9)
+                    self._edit(server, self._editable[number % 50], wait=number % 10 == 9)
                 until(server.is_ready)
                 levels.append(server.megabytes("RssAnon"))
             yield f"heap after each 1,000 of {EDITS:,} edits, MB", ", ".join(f"{level:.0f}" for level in levels)
@@ -118,9 +119,9 @@ class Trial:
         yield "`catalogAdd`, ms", timed("waypost/catalogAdd", entries)
         until(server.is_ready)
         yield "`catalogLookup`, ms", timed("waypost/catalogLookup", entries)
-        edits = [seconds(partial(self._edit, server, file, wait=True)) for file in self._files[:20]]
+        edits = [seconds(partial(self._edit, server, file, wait=True)) for file in self._editable[:20]]
         yield "saved edit to answer, ms", median_and_p95(edits)
-        for file in self._files[:20]:
+        for file in self._editable[:20]:
             file.write_bytes(file.read_bytes().partition(b"\nclass Zq")[0])
         time.sleep(IDLE_SECONDS)
         yield "idle CPU, %", psutil.Process(server.process.pid).cpu_percent(IDLE_SECONDS)
@@ -186,6 +187,12 @@ class Trial:
         files = sorted(filter(Path.is_file, self.root.rglob("*.java")))
         random.Random(0).shuffle(files)
         return files
+
+    @cached_property
+    def _editable(self) -> list[Path]:
+        """An edit of generated code or of a test's data would not show in an answer."""
+        own = (file for file in self._files if role_of(file.relative_to(self.root).as_posix()) is Role.PRODUCTION)
+        return list(islice((file for file in own if b"generated" not in file.read_bytes().lower()), 50))
 
     @cached_property
     def _hovers(self) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import takewhile
 from pathlib import Path
 
 from waypost_model.git import git_lines, git_until, read_blobs
@@ -16,6 +17,7 @@ from waypost_model.text.decoding import decode
 IGNORE_REVS_FILE = ".git-blame-ignore-revs"
 MOST_ROUNDS = 3
 
+_SECONDS_FOR_LAST_CHECK = 0.3
 _ENTRY = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n((?:.*\n)*?)filename (.*)\n", re.MULTILINE)
 _PREVIOUS = re.compile(rb"^previous (\w+) (.*)", re.MULTILINE)
 _LAYOUT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')|^\s*import .*|[\s{}]+|\bfinal\b""", re.MULTILINE)
@@ -47,7 +49,7 @@ def blame(
         if not wanted or time.monotonic() > deadline:
             break
         result = _blame(root, tip, path, wanted, ignored, deadline)
-        formatting = _only_formatting(root, result)
+        formatting = _only_formatting(root, result, deadline + _SECONDS_FOR_LAST_CHECK)
         found |= {line: commit for line, commit in result.commits.items() if commit not in formatting | ignored}
         wanted, ignored = (
             {line for line, commit in result.commits.items() if commit in formatting},
@@ -88,13 +90,16 @@ def _blame(root: Path, tip: str, path: str, lines: Collection[int], ignored: Ite
     return result
 
 
-def _only_formatting(root: Path, result: Blame) -> set[str]:
+def _only_formatting(root: Path, result: Blame, deadline: float) -> set[str]:
     """`-w` does not see that lines were only wrapped anew, or given braces."""
     blobs = read_blobs(root, [name for pair in result.versions.values() for name in pair]) if result.versions else []
-    bare = [data and _LAYOUT.sub(r"\1", without_comments(decode(data))) for data in blobs]
-    return {
-        commit for commit, old, new in zip(result.versions, bare[::2], bare[1::2], strict=True) if old and old == new
-    }
+    changes = zip(result.versions, blobs[::2], blobs[1::2], strict=True)
+    in_time = takewhile(lambda _: time.monotonic() < deadline, changes)
+    return {commit for commit, old, new in in_time if old and new and _without_layout(old) == _without_layout(new)}
+
+
+def _without_layout(data: bytes) -> str:
+    return "".join(filter(None, _LAYOUT.split(without_comments(decode(data)))))
 
 
 def _runs(lines: Sequence[int]) -> list[tuple[int, int]]:
