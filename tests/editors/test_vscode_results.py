@@ -27,6 +27,7 @@ exports.activate = () => void vscode.lm.registerLanguageModelChatProvider("test"
 def test_results_open_their_lines_follow_edits_and_outlive_a_reload(window, shop):
     window.localize(COUPON_REPORT)
     expect(window.results.first).to_contain_text(re.compile(r"\d+% Coupon.java"))
+    expect(window.result("Suspect commits")).to_be_visible()  # until then the rows may be made anew under the mouse
     expect(window.why).to_contain_text("the summary names Coupon")
     window.result("isBefore").click()
     window.is_at("Coupon.java", 9)
@@ -83,10 +84,13 @@ def test_two_folders_are_told_apart_and_results_can_be_narrowed(start, shop, tmp
     window.localize(COUPON_REPORT)
     coupons = window.results.filter(has_text="% Coupon.java")
     expect(coupons).to_have_count(2)
+    window.until_ranked()
     window.act(coupons.filter(has_text=shop.root.name), "Not This One")
     expect(coupons).to_have_text([re.compile("outlet")])
+    window.until_ranked()
     window.act(coupons, "Only This Module")
     expect(window.result("One module only")).to_be_visible()
     expect(window.results.filter(has_text=shop.root.name)).to_have_count(0)
+    window.until_ranked()
     window.act(window.result("One module only"), "Rank All Files Again")
     expect(coupons).to_have_count(2)

@@ -70,7 +70,8 @@ class Window:
     def open(self, name, line):
         self.keyboard.press("Control+P")
         self.type(f"{name}:{line}")
-        self.row(name).click()
+        expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(name)
+        self.keyboard.press("Enter")  # a click could miss, since the rows move as results come in
         self.is_at(name, line)
 
     def is_at(self, name, line):
@@ -84,6 +85,9 @@ class Window:
 
     def until_ready(self):
         expect(self.page.locator(".statusbar-item:has(.codicon-milestone)", has_text="Waypost")).to_be_visible()
+
+    def until_ranked(self):
+        expect(self.view("Suspects").locator(".monaco-progress-container.active")).to_have_count(0)
 
     def localize(self, report):
         self.run("Waypost: Localize Bug")

@@ -24,7 +24,7 @@ from waypost_server.workspace.scheduler import Scheduler
 WORKSPACE = "waypost_server.workspace"
 FAULTS = {
     "settings": (f"{WORKSPACE}.settings.read_settings", RuntimeError("injected")),
-    "watching": (f"{WORKSPACE}.watcher.Watcher._plan", RuntimeError("injected")),
+    "watching": (f"{WORKSPACE}.watch_plan.WatchPlan._cover", RuntimeError("injected")),
     "listing": (f"{WORKSPACE}.indexers.listing.list_sources", OSError(errno.EIO, "injected")),
     "git's listing": (f"{WORKSPACE}.discovery._ls_files", GitError("injected")),
     "reading a file": (f"{WORKSPACE}.indexers.files.source_bytes", OSError(errno.EIO, "injected")),

@@ -19,7 +19,7 @@ from waypost_model.languages.file_kinds import is_test
 from waypost_model.text.terms import split_identifier
 
 MOST_SUGGESTIONS = 3
-LEAST_WHILE_NEW, LEAST_ONCE_SETTLED = 0.3, 0.85
+LEAST_WHILE_NEW, LEAST_ONCE_SETTLED = 0.25, 0.85
 """A method that has been kept for a month mostly differs from its look-alike on purpose, and costs more to replace."""
 WITHIN_OF_BEST = 0.6
 """A further suggestion must have this share of the best one's probability."""
