@@ -112,5 +112,6 @@ def tokens(facets: Mapping[str, str]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _packed(items: tuple[tuple[str, str], ...]) -> tuple[int, dict[str, str]]:
-    number = sum(VALUES[name].index(value) + 1 << _SHIFTS[name] for name, value in items if name in _SHIFTS)
-    return number, {name: value for name, value in items if name not in _SHIFTS}
+    listed = {name: value for name, value in items if name in _SHIFTS and value in VALUES[name]}
+    number = sum(VALUES[name].index(value) + 1 << _SHIFTS[name] for name, value in listed.items())
+    return number, {name: value for name, value in items if name not in listed}

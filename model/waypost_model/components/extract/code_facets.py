@@ -62,7 +62,7 @@ class FacetDeriver:
         """These show in a compiled class too."""
         facets = self._common | {"reusability": _reusability(component)}
         if component.kind is not Kind.TYPE:
-            kinds = set(map(self._type_kind, component.parameter_types))
+            kinds = {self._type_kind(each).replace("void", "primitive") for each in component.parameter_types}
             facets["parameter_types"] = "mixed" if len(kinds) > 1 else kinds.pop() if kinds else "none"
             facets["number_of_parameters"] = VALUES["number_of_parameters"][min(len(component.parameter_types), 6)]
             facets["return_type"] = self._type_kind(component.returns)

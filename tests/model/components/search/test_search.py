@@ -234,3 +234,8 @@ def test_a_library_may_have_any_name(shop, tmp_path, name):
     found = shop.find("slugify", libraries=[str(jar)])[0]
     assert found.origin == f"{name} (library)"
     assert "slugify" in Path(unquote(urlparse(found.uri).path)).read_text()
+
+
+def test_a_parameter_of_no_value_does_not_stop_indexing(project):
+    project.write("=== A.java\nclass A { void inflate(void gas) {} }\n=== B.kt\nfun deflate(gas: Unit) {}")
+    assert [project.find(name)[0].facets["parameter_types"] for name in ("inflate", "deflate")] == ["primitive"] * 2
