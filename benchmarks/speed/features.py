@@ -154,7 +154,7 @@ class Trial:
 
     def _localize_log(self, server: Server) -> None:
         routine = "".join(f"12:00:{n % 60:02} INFO [main] request {n} served in {n % 97} ms\n" for n in range(20_000))
-        method = next(e.component for file in self._files for e in self._extracts(file)[1:])
+        method = next(e.component for file in self._editable for e in self._extracts(file)[1:])
         frame = f"\tat {method.package}.{Path(method.path).stem}.run({method.path}:{method.line + 1})\n"
         answer = server.localize(f"Crash\n{routine}java.lang.IllegalStateException\n{frame}")
         assert any("stack trace" in file["reasons"][0] for file in answer["files"])
