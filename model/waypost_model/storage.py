@@ -41,6 +41,14 @@ def write_users_file(path: Path, data: bytes) -> None:
         os.fsync(stream.fileno())
 
 
+def write_read_only(path: Path, data: bytes) -> None:
+    """Write a copy in the cache that an editor may show, but not change."""
+    make_private_folder(path.parent)
+    with replacing(path) as stream:
+        stream.write(data)
+    path.chmod(0o400)
+
+
 def make_private_folder(folder: Path) -> None:
     """Create a folder and its missing parents, each closed to other users, because caches hold source code."""
     for level in (*reversed(folder.parents), folder):

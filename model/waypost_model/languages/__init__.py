@@ -1,7 +1,5 @@
 """The programming languages that Waypost reads. The rest of the code asks here, and names no language itself."""
 
-import re
-
 from waypost_model.languages.declarations import Outline
 from waypost_model.languages.groovy import GROOVY
 from waypost_model.languages.java import JAVA
@@ -11,7 +9,6 @@ from waypost_model.languages.scala import SCALA
 
 LANGUAGES = (JAVA, KOTLIN, SCALA, GROOVY)
 CODE_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)
-CODE_SUFFIX_PATTERN = "(?:{})".format("|".join(map(re.escape, sorted(CODE_SUFFIXES, key=len, reverse=True))))
 CODE_PATHSPECS = tuple(f"*{suffix}" for suffix in CODE_SUFFIXES)
 """These limit a git command to source code."""
 

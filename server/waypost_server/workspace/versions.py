@@ -25,14 +25,13 @@ from waypost_model.languages.file_kinds import RANKED_PATHSPECS
 from waypost_model.localize.corpus import Corpus
 from waypost_model.parallel import chunks, in_workers
 from waypost_model.progress import Progress, silent
-from waypost_model.storage import make_private_folder, replacing
+from waypost_model.storage import write_read_only
 from waypost_model.text.decoding import decode
 from waypost_server.workspace.caches import READ_ONLY_COPIES, cache_for
 from waypost_server.workspace.discovery import counted_paths, is_source
+from waypost_server.workspace.indexers.files import FILES_PER_BATCH
 from waypost_server.workspace.snapshot import FolderSnapshot
 from waypost_server.workspace.texts import read_source
-
-FILES_PER_BATCH = 200
 
 
 @dataclass(frozen=True)
@@ -60,10 +59,7 @@ class Version:
             return self.folder.root / path
         with suppress(OSError):
             if not copy.exists():
-                make_private_folder(copy.parent)
-                with replacing(copy) as stream:
-                    stream.write(self.read(path).encode(errors="replace"))
-                copy.chmod(0o400)
+                write_read_only(copy, self.read(path).encode(errors="replace"))
         return copy
 
     def changed_since(self, commit: str) -> set[str]:

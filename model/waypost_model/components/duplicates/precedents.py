@@ -68,12 +68,13 @@ class Precedents:
             np.maximum.at(found, candidates, values[helpers])
             return found
 
+        nearest = highest(similarity)
         return {
-            "precedent": highest(similarity),
+            "precedent": nearest,
             "precedent_name": highest(by_name * has_shape),
             "precedent_body": highest(by_body),
             "precedent_share": np.bincount(candidates, votes[helpers], len(others)) / (votes.sum() + 1),
-            "behind_precedent": highest(similarity) - similarity.max(),
+            "behind_precedent": nearest - similarity.max(),
         }
 
 

@@ -25,7 +25,7 @@ from waypost_model.languages.class_files.reading import exported_packages
 from waypost_model.languages.declarations import Visibility
 from waypost_model.languages.file_kinds import is_test
 from waypost_model.languages.paths import folder_of
-from waypost_model.storage import make_private_folder, replacing
+from waypost_model.storage import write_read_only
 
 MOST_SOURCES, MOST_CLASSES = 200_000, 50_000
 LARGEST_CONTENT = 4_000_000_000
@@ -120,10 +120,7 @@ class Library:
             if not copy.exists():
                 archive, outer = open_archive(self.location), name.removesuffix(".class") + "$"
                 nested = sorted(n for n in archive.sizes() if n.startswith(outer) and not _ANONYMOUS.search(n))
-                make_private_folder(copy.parent)
-                with replacing(copy) as stream:
-                    stream.write(_as_source(archive, [name, *nested]))
-                copy.chmod(0o400)
+                write_read_only(copy, _as_source(archive, [name, *nested]))
         return copy
 
     def _archive(self) -> Archive:
